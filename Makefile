@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: read book lab test lint bench reproduce
+
+read: .venv/installed
+	$(BIN)/ensemble-book read
+
+book: .venv/installed
+	$(BIN)/ensemble-book build
+
+lab: .venv/installed
+	$(BIN)/ensemble-book lab
+
+lint: .venv/installed-for-tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: lint
+	$(BIN)/python tests/chromium.py
+	$(BIN)/ensemble-book build
+	$(BIN)/pytest -n 2 --dist loadgroup --nbval tests chapters
+
+bench: .venv/installed-for-tests book
+	$(BIN)/python benchmarks/fitting.py
+	PYTHONPATH=tests $(BIN)/python benchmarks/figures.py
+
+reproduce: .venv/installed
+	$(BIN)/python benchmarks/reproduce.py
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "The book needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/installed: pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --editable .
+	touch $@
+
+.venv/installed-for-tests: pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --editable '.[test]'
+	touch .venv/installed $@
