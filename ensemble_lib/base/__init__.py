@@ -1,0 +1,1 @@
+"""What every estimator shares: array types, input validation, labels and parameters."""

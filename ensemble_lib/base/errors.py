@@ -1,0 +1,9 @@
+"""The errors that the library raises. Each carries a sentence that says what to do."""
+
+
+class InputError(ValueError):
+    """The data or the settings cannot be used as they are."""
+
+
+class NotFittedError(InputError, AttributeError):
+    """A model was asked for something that only `fit` gives it."""

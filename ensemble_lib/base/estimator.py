@@ -1,0 +1,173 @@
+"""The bookkeeping that lets an estimator's own file hold little but its algorithm."""
+
+import inspect
+from typing import TYPE_CHECKING, Any, Protocol, Self
+
+import numpy as np
+
+from ensemble_lib.base.arrays import Array, Data, Floats, Ints
+from ensemble_lib.base.errors import InputError, NotFittedError
+from ensemble_lib.base.inputs import as_table, as_targets, as_values, as_weights, column_names
+from ensemble_lib.base.labels import Labels
+
+
+class Learner(Protocol):
+    """All that an ensemble asks of a member."""
+
+    def fit(self, X: Any, y: Any, /) -> Any: ...
+    def predict(self, X: Any, /) -> Any: ...
+
+
+class Estimator:
+    """Settings are constructor arguments; what `fit` learns has a name that ends in `_`."""
+
+    #: Whether X may hold text columns and empty cells.
+    takes_any_table = True
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The settings by name; with `deep`, also the members' settings, as `member__setting`."""
+        params = {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+        for name, part in self._parts().items() if deep else ():
+            params[name] = part
+            if hasattr(part, "get_params") and not isinstance(part, type):
+                params |= {f"{name}__{key}": value for key, value in part.get_params().items()}
+        return params
+
+    def set_params(self, **params: Any) -> Self:
+        """Change settings, named as `get_params` names them."""
+        for path in sorted(params, key=lambda path: path.count("__")):
+            name, _, inner = path.partition("__")
+            if inner and hasattr(self._parts().get(name), "set_params"):
+                self._parts()[name].set_params(**{inner: params[path]})
+            elif path in self.get_params(deep=False):
+                setattr(self, path, params[path])
+            else:
+                known = ", ".join(self.get_params())
+                raise InputError(f"{type(self).__name__} has no setting {path!r}. It has: {known}.")
+        return self
+
+    def __repr__(self) -> str:
+        changed = [
+            f"{name}={getattr(self, name)!r}"
+            for name, parameter in inspect.signature(type(self)).parameters.items()
+            if repr(getattr(self, name)) != repr(parameter.default)
+        ]
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    if not TYPE_CHECKING:  # a type checker would take any misspelt attribute as valid
+
+        def __getattr__(self, name):
+            if name.endswith("_") and not name.startswith("_"):
+                raise NotFittedError(
+                    f"This {type(self).__name__} has no {name}. "
+                    "If it is not fitted yet, call fit(X, y) first."
+                )
+            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}.")
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, InputTags, RegressorTags, Tags, TargetTags
+
+        classifies = isinstance(self, Classifier)
+        return Tags(
+            estimator_type="classifier" if classifies else "regressor",
+            target_tags=TargetTags(required=True),
+            classifier_tags=ClassifierTags() if classifies else None,
+            regressor_tags=None if classifies else RegressorTags(),
+            input_tags=InputTags(allow_nan=self.takes_any_table, string=self.takes_any_table),
+        )
+
+    def _parts(self) -> dict[str, Any]:
+        """The settings that may have settings of their own."""
+        return self.get_params(deep=False)
+
+    def _training_table(self, X: Data) -> Array:
+        """Forget the last fit, and note the columns of the new one."""
+        table = as_table(X)
+        for name in [name for name in vars(self) if name.endswith("_") and name[0] != "_"]:
+            delattr(self, name)
+        self.n_features_in_: int = table.shape[1]
+        if names := column_names(X):
+            self.feature_names_in_ = np.fromiter(names, dtype=object)
+        return table
+
+    def _table(self, X: Data) -> Array:
+        """Rows to predict, with their columns in the order of the fit."""
+        model = type(self).__name__
+        if "n_features_in_" not in vars(self):
+            raise NotFittedError(f"This {model} is not fitted yet. Call fit(X, y) first.")
+        given, fitted = column_names(X), list(vars(self).get("feature_names_in_", ()))
+        if given and fitted and given != fitted:
+            if set(given) != set(fitted):
+                raise InputError(f"{model} was fitted on the columns {fitted}, not on {given}.")
+            X = X[fitted]
+        table = as_table(X)
+        if table.shape[1] != self.n_features_in_:
+            raise InputError(
+                f"X has {table.shape[1]} features, but {model} is expecting "
+                f"{self.n_features_in_} features as input. Give it the columns that it was fitted "
+                "on; a single row is written [[a, b]]."
+            )
+        return table
+
+
+class Classifier(Estimator):
+    """An estimator that predicts labels."""
+
+    def predict_proba(self, X: Data) -> Floats:
+        """For each row, a probability for each of `classes_`."""
+        raise NotImplementedError
+
+    def predict(self, X: Data) -> Array:
+        """The most probable label of each row."""
+        probabilities = self.predict_proba(X)
+        return self.classes_[self.labels_.winners(probabilities)]
+
+    def score(self, X: Data, y: Data, sample_weight: Data = None) -> float:
+        """The share of rows that are predicted right."""
+        predicted = self.predict(X)
+        right = predicted == as_targets(y, len(predicted))
+        return float(np.average(right, weights=as_weights(sample_weight, len(right))))
+
+    def _begin_fit(
+        self, X: Data, y: Data, sample_weight: Data = None
+    ) -> tuple[Array, Ints, Floats]:
+        """Check the training data; return the table, the labels' codes and the rows' weights."""
+        table = self._training_table(X)
+        targets, weights = as_targets(y, len(table)), as_weights(sample_weight, len(table))
+        fractions = targets.dtype.kind == "f" and (targets % 1).any()
+        if fractions and len(np.unique(targets)) > max(10, min(100, len(table) / 2)):
+            raise InputError("y holds continuous values, not classes. Use a regressor.")
+        self.labels_ = Labels.of(targets, weights)
+        self.classes_: Array = self.labels_.classes
+        if len(self.classes_) < 2:
+            only = self.classes_.tolist()[0]
+            raise InputError(f"y holds only one class, {only!r}. A classifier needs at least two.")
+        return table, self.labels_.encode(targets), weights
+
+
+class Regressor(Estimator):
+    """An estimator that predicts numbers."""
+
+    def predict(self, X: Data) -> Floats:
+        """A number for each row."""
+        raise NotImplementedError
+
+    def score(self, X: Data, y: Data, sample_weight: Data = None) -> float:
+        """R²: 1 for a perfect fit, 0 for one no better than the mean of y."""
+        predicted = self.predict(X)
+        return r_squared(as_values(y, len(predicted)), predicted, sample_weight)
+
+    def _begin_fit(
+        self, X: Data, y: Data, sample_weight: Data = None
+    ) -> tuple[Array, Floats, Floats]:
+        """Check the training data; return the table, the values and the rows' weights."""
+        table = self._training_table(X)
+        return table, as_values(y, len(table)), as_weights(sample_weight, len(table))
+
+
+def r_squared(truth: Floats, predicted: Floats, sample_weight: Data = None) -> float:
+    """One less the share of the variance of `truth` that is left in the errors."""
+    weights = as_weights(sample_weight, len(truth))
+    error = weights @ (truth - predicted) ** 2
+    spread = weights @ (truth - np.average(truth, weights=weights)) ** 2
+    return float(1 - error / spread) if spread else float(error == 0)

@@ -1,0 +1,75 @@
+"""Class labels as the codes 0, 1, 2, ..., and the one rule that settles ties between them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ensemble_lib.base.arrays import TIE, Array, Bools, Data, Floats, Ints
+from ensemble_lib.base.errors import InputError
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The classes in sorted order, and their codes in the order that y first shows them."""
+
+    classes: Array
+    first_seen: Ints
+
+    @classmethod
+    def of(cls, y: Array, weights: Floats | None = None) -> "Labels":
+        """The labels in y. A row of weight 0 does not count as seen."""
+        classes = _sorted_distinct(y)
+        codes = cls(classes, np.arange(len(classes))).encode(y)
+        if weights is not None:
+            codes = np.concatenate([codes[weights > 0], codes])
+        return cls(classes, np.argsort(np.unique(codes, return_index=True)[1]))
+
+    def __len__(self) -> int:
+        return len(self.classes)
+
+    def encode(self, labels: Data) -> Ints:
+        """The position of each label in `classes`."""
+        labels = np.asarray(labels).ravel()
+        codes = np.full(len(labels), -1)
+        for code in range(len(self)):
+            codes[labels == self.classes[code : code + 1]] = code
+        if (codes < 0).any():
+            raise InputError(
+                f"{labels[codes < 0].tolist()[0]!r} is not one of the classes "
+                f"{self.classes.tolist()}. A classifier must predict the labels that are in y."
+            )
+        return codes
+
+    def winners(
+        self,
+        scores: Floats,
+        confidence: Floats | None = None,
+        rng: np.random.Generator | None = None,
+    ) -> Ints:
+        """The code of each row's highest score.
+
+        A tie goes to the higher confidence if that is given, then to chance if `rng` is given,
+        then to the class first seen in y. So renaming the classes never changes an answer.
+        """
+        leading = leaders(scores)
+        if confidence is not None:
+            leading = leaders(np.where(leading, confidence, -np.inf))
+        leading = leading[:, self.first_seen]
+        tickets = leading if rng is None else leading * (1 + rng.random(leading.shape))
+        return np.asarray(self.first_seen[tickets.argmax(axis=1)])
+
+
+def leaders(scores: Floats) -> Bools:
+    """Which entries of each row equal its largest, rounding apart."""
+    best = np.asfortranarray(scores).max(axis=1, keepdims=True)  # far quicker for few columns
+    return np.asarray(scores >= best - TIE * abs(best))
+
+
+def _sorted_distinct(y: Array) -> Array:
+    if y.dtype != object:
+        return np.unique(y)
+    distinct = list(dict.fromkeys(y))
+    try:
+        return np.fromiter(sorted(distinct), dtype=object)
+    except TypeError:  # labels of several types have no order of their own
+        return np.fromiter(sorted(distinct, key=repr), dtype=object)

@@ -1,0 +1,1 @@
+"""The ensemble algorithms, one to a file."""

@@ -1,0 +1,1 @@
+"""The single learners that ensembles are made of."""

@@ -1,0 +1,84 @@
+"""A table as the tree engine sees it: categories as codes, and every column ranked once."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+
+from ensemble_lib.base.arrays import Array, Floats, Ints
+from ensemble_lib.base.errors import InputError
+
+UNSEEN = -1
+MAX_CATEGORIES = 255
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """Each text column's categories, in the order first seen. A numeric column has None."""
+
+    categories: tuple[tuple[str, ...] | None, ...]
+
+    @classmethod
+    def of(cls, table: Array) -> "Encoding":
+        """Find the text columns. One that names rows rather than groups them gets no categories.
+
+        Splitting on a name would fit the training rows perfectly and say nothing of a new one.
+        """
+        if table.dtype != object:
+            return cls((None,) * table.shape[1])
+        categories: list[tuple[str, ...] | None] = []
+        for j, cells in enumerate(table.T):
+            texts = [cell for cell in cells if isinstance(cell, str)]
+            found = tuple(dict.fromkeys(texts))
+            if len(found) > np.clip(len(texts) / 2, 10, MAX_CATEGORIES):
+                warnings.warn(
+                    f"Trees pass over column {j} of X: with {len(found)} different texts in "
+                    f"{len(texts)} rows, such as {found[0]!r}, it names rows rather than "
+                    "groups them.",
+                    stacklevel=2,
+                )
+                found = ()
+            categories.append(found if texts else None)
+        return cls(tuple(categories))
+
+    def encode(self, table: Array) -> Floats:
+        """The table in numbers: a category's code, UNSEEN for a new one, NaN for an empty cell."""
+        if table.dtype != object and not any(self.categories):
+            return table
+        numbers = np.full(table.shape, np.nan)
+        for j, categories in enumerate(self.categories):
+            filled = table[:, j] == table[:, j]
+            cells = table[filled, j]
+            if categories == () or not len(cells):
+                continue
+            if isinstance(cells[0], str) != (categories is not None):
+                held = "numbers" if categories is None else "text"
+                raise InputError(f"Column {j} held {held} in training, but now holds {cells[0]!r}.")
+            codes = {category: code for code, category in enumerate(categories or ())}
+            numbers[filled, j] = [codes.get(cell, UNSEEN) for cell in cells] if codes else cells
+        return numbers
+
+
+class Columns:
+    """The training table, with each cell's rank among the distinct values of its column."""
+
+    def __init__(self, table: Array) -> None:
+        self.encoding = Encoding.of(table)
+        self.numbers = self.encoding.encode(table)
+        self.n_categories = np.array([len(found or ()) for found in self.encoding.categories])
+        empty = np.isnan(self.numbers.T)
+        self.has_empty = bool(empty.any())
+
+        ranked = [np.unique(column, return_inverse=True) for column in self.numbers.T]
+        #: One more than any rank. The last rank, width − 1, stands for an empty cell.
+        self.width = max(len(values) for values, _ in ranked) + 1
+        self.ranks: Ints = np.where(empty, self.width - 1, [ranks for _, ranks in ranked])
+        self.values = np.full((len(ranked), self.width), np.nan)
+        for j, (values, _) in enumerate(ranked):
+            self.values[j, : len(values)] = values
+
+
+def midpoint(low: Floats, high: Floats) -> Floats:
+    """A threshold t with low <= t < high, even for huge or adjacent floats."""
+    middle = low / 2 + high / 2
+    return np.where(middle < high, middle, low)

@@ -1,0 +1,132 @@
+"""Find the best split of many nodes at once.
+
+A *segment* is one node with one of its candidate attributes. A *cell* holds the rows of a segment
+that share a value. Cells are ordered by node, attribute and value, so the first best cell of a
+node is the one with the lowest attribute and then the lowest threshold.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ensemble_lib.base.arrays import TIE, Bools, Floats, Ints
+from ensemble_lib.learners.columns import Columns, midpoint
+from ensemble_lib.learners.targets import Rows, Target
+
+
+class Splits(NamedTuple):
+    """For each node, its best test, with the meanings that `Nodes` gives these names."""
+
+    feature: Ints
+    threshold: Floats
+    heaviest: Ints
+    n_tried: Ints  #: 0 where no candidate attribute can split the node
+
+
+class Cells(NamedTuple):
+    """The tallies of all cells, and how the cells fall into segments."""
+
+    tallies: Floats  #: all zero for a cell of rows whose value is missing
+    rank: Ints
+    first: Ints  #: each segment's first cell
+    length: Ints  #: how many cells each segment has
+    known: Floats  #: each segment's tally of the rows that have a value
+    empty: Floats | None  #: and of those that have none
+
+
+def best_splits(columns: Columns, target: Target, rows: Rows, candidates: Ints) -> Splits:
+    """The split of least cost for each node, among its row of candidate attributes."""
+    k = candidates.shape[1]
+    cells, impurity = _tabulate(columns, target, rows, candidates)
+    cost, heaviest = _cost_of_thresholds(cells, target)
+    allowed = np.append(cells.rank[1:] < columns.width - 1, False)  # a value must follow the cut
+    allowed[cells.first[1:] - 1] = False
+
+    categorical = columns.n_categories[candidates.ravel()] > 0
+    if categorical.any():  # one multiway split a segment, kept in its first cell
+        first = cells.first[categorical]
+        multiway_cost, heaviest_category = _cost_of_categories(cells, target)
+        cost[first], heaviest[first] = multiway_cost[categorical], heaviest_category[categorical]
+        later = categorical.repeat(cells.length)
+        later[first] = False
+        allowed &= ~later
+
+    cost[~allowed] = np.inf
+    node_first = cells.first[::k]
+    best = _first_least(cost, node_first, TIE * impurity)
+    feature = candidates.ravel()[np.searchsorted(cells.first, best, side="right") - 1]
+    low = columns.values[feature, cells.rank[best]]
+    high = columns.values[feature, cells.rank.take(best + 1, mode="clip")]
+    threshold = np.where(columns.n_categories[feature], np.nan, midpoint(low, high))
+    n_tried = np.add.reduceat(allowed, node_first, dtype=np.intp)
+    return Splits(feature, threshold, heaviest[best], n_tried)
+
+
+def _tabulate(
+    columns: Columns, target: Target, rows: Rows, candidates: Ints
+) -> tuple[Cells, Floats]:
+    k, n_segments, width = candidates.shape[1], candidates.size, columns.width
+    where = (candidates.T * len(columns.numbers)).take(rows.node, axis=1)
+    where += rows.index
+    # Keys outgrow the 32-bit indices of Python in a browser, so their type is spelt out.
+    keys = columns.ranks.take(where) + rows.node.astype(np.int64) * (k * width)
+    keys += np.arange(k)[:, None] * width
+    distinct, cell = _number(keys, n_segments * width)
+    segment = (distinct // width).astype(np.intp, copy=False)
+    length = np.bincount(segment)
+    rank = (distinct - segment * np.int64(width)).astype(np.intp, copy=False)
+
+    tally, impurity = target.tally(rows)
+    tallies, known = tally(cell, len(distinct)), tally(rows.node, rows.n_nodes).repeat(k, axis=1)
+    empty = None
+    if columns.has_empty:
+        missing = np.flatnonzero(rank == width - 1)
+        empty = np.zeros_like(known)
+        empty[:, segment[missing]], tallies[:, missing] = tallies[:, missing], 0
+        known -= empty
+    return Cells(tallies, rank, length.cumsum() - length, length, known, empty), impurity
+
+
+def _number(keys: Ints, n_keys: int) -> tuple[Ints, Ints]:
+    """The distinct keys in order, and each key's place among them."""
+    if n_keys > 8 * keys.size:
+        distinct, place = np.unique(keys.ravel(), return_inverse=True)
+        return distinct, place.reshape(keys.shape)
+    keys = keys.astype(np.intp, copy=False)  # few enough to tick off, which beats sorting
+    present = np.zeros(n_keys, dtype=bool)
+    present[keys] = True
+    distinct = np.flatnonzero(present)
+    place = np.empty(n_keys, dtype=np.intp)
+    place[distinct] = np.arange(len(distinct))
+    return distinct, place.take(keys)
+
+
+def _cost_of_thresholds(cells: Cells, target: Target) -> tuple[Floats, Ints]:
+    """The cost of cutting just after each cell, and the heavier side of that cut."""
+    left = cells.tallies.copy()
+    left[:, cells.first[1:]] -= cells.known[:, :-1]  # so the running sum restarts at each segment
+    np.cumsum(left, axis=1, out=left)
+    right = cells.known.repeat(cells.length, axis=1)
+    right -= left
+    right_is_heavier: Bools = target.weight(right) > target.weight(left)
+    if cells.empty is not None:
+        empty = cells.empty.repeat(cells.length, axis=1)
+        left += empty * ~right_is_heavier
+        right += empty * right_is_heavier
+    return target.cost(left) + target.cost(right), right_is_heavier.astype(np.int16)
+
+
+def _cost_of_categories(cells: Cells, target: Target) -> tuple[Floats, Ints]:
+    """The cost of giving each cell of a segment its own branch, and the heaviest of them."""
+    tallies = cells.tallies.copy()
+    heaviest = _first_least(-target.weight(tallies), cells.first, 0)
+    if cells.empty is not None:
+        tallies[:, heaviest] += cells.empty
+    return np.add.reduceat(target.cost(tallies), cells.first), cells.rank[heaviest]
+
+
+def _first_least(scores: Floats, first: Ints, tolerance: Floats | float) -> Ints:
+    """In each run of scores, the first that is within the tolerance of the run's least."""
+    limit = np.minimum.reduceat(scores, first) + tolerance
+    close = np.flatnonzero(scores <= limit.repeat(np.diff(first, append=len(scores))))
+    return close[np.searchsorted(close, first)]

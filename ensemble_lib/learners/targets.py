@@ -1,0 +1,144 @@
+"""What the tree engine must know about y: how to sum rows up, and what a set of rows costs.
+
+A *tally* is a few sums that describe a set of rows: the weight of each class, or for regression
+the weight and the weighted sum of y. Tallies add, so a cumulative sum scores every threshold.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from ensemble_lib.base.arrays import Array, Bools, Floats, Ints
+from ensemble_lib.base.labels import Labels
+from ensemble_lib.learners.impurity import TINY
+
+GRAIN = 2.0**-51
+
+#: Given a set number for each row (or several, in rows), and the number of sets: their tallies.
+Tally = Callable[[Ints, int], Floats]
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The training rows at one level of a batch of trees, and the node that each has reached."""
+
+    index: Ints
+    weight: Floats
+    node: Ints
+    n_nodes: int
+
+    def at(self, chosen: Bools) -> "Rows":
+        """The rows at the chosen nodes, with those nodes numbered afresh."""
+        if chosen.all():
+            return self
+        kept = np.flatnonzero(chosen[self.node])
+        node = (chosen.cumsum() - 1)[self.node[kept]]
+        return Rows(self.index[kept], self.weight[kept], node, int(chosen.sum()))
+
+    def total(self, amounts: Array) -> Floats:
+        """The sum of one amount a row, for each node."""
+        return _sums(self.node, amounts, self.n_nodes)
+
+    def exact_weight(self) -> Floats:
+        """The weights, scaled to sum to at most 1 at each node and rounded to whole GRAINs.
+
+        Sums of such numbers are exact. So total − left is the right side's true weight, and no
+        node's rounding reaches the next, however unequal boosting has made their weights.
+        """
+        exponent = np.frexp(self.total(self.weight))[1]
+        return np.maximum(_in_grains(np.ldexp(self.weight, -exponent[self.node])), GRAIN)
+
+
+class Target(Protocol):
+    """Classes or values."""
+
+    @property
+    def y(self) -> Array: ...
+
+    def values(self, rows: Rows) -> Floats:
+        """What each node's rows say of y: class shares or a mean."""
+
+    def answers(self, values: Floats) -> Array:
+        """What a node with each of these values predicts."""
+
+    def tally(self, rows: Rows) -> tuple[Tally, Floats]:
+        """A function that tallies sets of these rows, and each node's impurity in its units."""
+
+    def weight(self, tallies: Floats) -> Floats:
+        """The weight of each set."""
+
+    def cost(self, tallies: Floats) -> Floats:
+        """Weight times impurity for each set, apart from terms that no split changes."""
+
+
+@dataclass(frozen=True)
+class Classes:
+    """Labels, as codes, with one of the impurity measures."""
+
+    y: Ints
+    labels: Labels
+    impurity: Callable[[Floats], Floats]
+
+    def values(self, rows: Rows) -> Floats:
+        tallies = self._tally(rows, rows.weight)(rows.node, rows.n_nodes)
+        return np.asarray(tallies / np.maximum(self.weight(tallies), TINY)).T
+
+    def answers(self, values: Floats) -> Array:
+        return self.labels.winners(values)
+
+    def tally(self, rows: Rows) -> tuple[Tally, Floats]:
+        tally = self._tally(rows, rows.exact_weight())
+        return tally, self.cost(tally(rows.node, rows.n_nodes))
+
+    def weight(self, tallies: Floats) -> Floats:
+        return np.asarray(tallies.sum(axis=0))
+
+    def cost(self, tallies: Floats) -> Floats:
+        return self.weight(tallies) * self.impurity(tallies)
+
+    def _tally(self, rows: Rows, weight: Floats) -> Tally:
+        y, n_classes = self.y[rows.index], len(self.labels)
+        return lambda sets, n: _sums(sets + y * n, weight, n_classes * n).reshape(n_classes, n)
+
+
+@dataclass(frozen=True)
+class Values:
+    """Numbers, with squared error as the impurity."""
+
+    y: Floats
+
+    def values(self, rows: Rows) -> Floats:
+        share = rows.weight / rows.total(rows.weight)[rows.node]
+        return rows.total(share * self.y[rows.index])
+
+    def answers(self, values: Floats) -> Array:
+        return values
+
+    def tally(self, rows: Rows) -> tuple[Tally, Floats]:
+        weight = rows.exact_weight()
+        deviation = self.y[rows.index] - self.values(rows)[rows.node]  # so an offset costs nothing
+        deviation /= np.maximum(rows.total(weight * abs(deviation)), TINY)[rows.node]
+        moment = _in_grains(weight * deviation)
+
+        def tally(sets: Ints, n: int) -> Floats:
+            return np.array([_sums(sets, weight, n), _sums(sets, moment, n)])
+
+        return tally, rows.total(moment * deviation)
+
+    def weight(self, tallies: Floats) -> Floats:
+        return np.asarray(tallies[0])
+
+    def cost(self, tallies: Floats) -> Floats:
+        return np.asarray(-(tallies[1] ** 2) / np.maximum(tallies[0], GRAIN))
+
+
+def _sums(sets: Ints, amounts: Array, n_sets: int) -> Floats:
+    if sets.ndim > 1:
+        sets, amounts = sets.ravel(), np.tile(amounts, len(sets))
+    return np.bincount(sets, amounts, n_sets).astype(float, copy=False)
+
+
+def _in_grains(amounts: Floats) -> Floats:
+    return np.asarray(np.rint(amounts * (1 / GRAIN)) * GRAIN)

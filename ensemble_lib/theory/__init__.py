@@ -1,0 +1,1 @@
+"""Quantities that explain why ensembles work: each a few lines of numpy."""
