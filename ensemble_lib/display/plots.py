@@ -1,0 +1,67 @@
+"""The book's look for ordinary matplotlib plots, and fonts for Chinese text."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+import matplotlib
+from matplotlib import font_manager
+
+from ensemble_lib.figures.kit.palette import COLORS
+
+CJK_FONTS = (
+    "Noto Sans CJK SC",
+    "Noto Sans CJK JP",
+    "Noto Sans SC",
+    "Source Han Sans SC",
+    "Microsoft YaHei",
+    "PingFang SC",
+    "Hiragino Sans GB",
+    "Heiti TC",
+    "SimHei",
+    "WenQuanYi Zen Hei",
+    "WenQuanYi Micro Hei",
+    "Arial Unicode MS",
+)
+
+
+def plot_style() -> dict[str, str]:
+    """Give matplotlib the book's look from here on, and return the book's colours by name."""
+    cycle = ["blue", "purple", "gold", "green", "orange", "pink", "teal", "grey"]
+    matplotlib.rc("axes", prop_cycle=f"cycler(color={[COLORS[name] for name in cycle]})", grid=True)
+    matplotlib.rc("axes.spines", top=False, right=False)
+    matplotlib.rc("axes", axisbelow=True)
+    matplotlib.rc("grid", alpha=0.25)
+    matplotlib.rc("legend", frameon=False)
+    matplotlib.rc("font", size=12, family=font_families())
+    matplotlib.rc("figure", figsize=(6.2, 3.6), dpi=110, autolayout=True)
+    return COLORS | {"ink": "#222832"}
+
+
+@cache
+def font_families() -> list[str]:
+    """matplotlib's own font, followed by an installed one that has Chinese characters."""
+    installed = font_manager.get_font_names()
+    return ["DejaVu Sans", *[name for name in CJK_FONTS if name in installed][:1]]
+
+
+@contextmanager
+def text_as_typed(text: str) -> Iterator[None]:
+    """Draw and save inside this, and `$` stays a dollar sign and Chinese stays Chinese."""
+    with warnings.catch_warnings():
+        if len(font_families()) == 1 and re.search("[\u2e80-\u9fff]", text):
+            _say_font_is_missing()
+            warnings.filterwarnings("ignore", "Glyph .* missing from")
+        with matplotlib.rc_context({"text.parse_math": False, "font.family": font_families()}):
+            yield
+
+
+@cache  # once is enough
+def _say_font_is_missing() -> None:
+    print(
+        "Note: saved pictures show Chinese text as boxes, because matplotlib finds no font for it. "
+        'Install "Noto Sans CJK SC" (on Debian or Ubuntu: fonts-noto-cjk), delete the folder '
+        f"{matplotlib.get_cachedir()} and restart Python."
+    )

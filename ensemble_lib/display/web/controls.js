@@ -1,0 +1,82 @@
+// Native inputs for a figure's controls. Each maker returns its element and a way to show a value.
+import { button, clamp, html, setText, svg } from "./dom.js";
+
+const ICONS = { play: "M4 2l10 6-10 6z", pause: "M3 2h4v12H3zM9 2h4v12H9z", back: "M11 2L4 8l7 6zM2 2h2v12H2z", on: "M5 2l7 6-7 6zM12 2h2v12h-2z" };
+const icon = (name) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+
+function playButton(control, place, go) {
+  const last = control.values.length - 1;
+  let timer = null;
+  const setTimer = (next) => {
+    clearInterval(timer);
+    timer = next;
+    element.replaceChildren(icon(timer ? "pause" : "play"));
+    element.setAttribute("aria-label", timer ? "Pause" : "Play");
+  };
+  const tick = () => {
+    if (element.isConnected) go(place() + 1);
+    if (place() === last || !element.isConnected) setTimer(null);
+  };
+  const element = button("", () => {
+    if (timer) return setTimer(null);
+    if (place() === last) go(0);
+    // A reader who asks for less motion gets a slow run of stills.
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    setTimer(setInterval(tick, calm ? 1500 : clamp(14000 / last, 150, 700)));
+  }, { class: "ef-play" });
+  setTimer(null);
+  return { element, pause: () => timer && setTimer(null) };
+}
+
+function makeSlider(control, choose) {
+  const last = control.values.length - 1;
+  const input = html("input", { type: "range", min: 0, max: last, "aria-label": control.label, name: control.name });
+  // Where the stops are whole numbers in a row, the input's own value is the control's.
+  const first = control.values.every((value, i) => value === control.values[0] + i) ? control.values[0] : 0;
+  Object.assign(input, { min: first, max: first + last });
+  const place = () => input.valueAsNumber - first;
+  const go = (to) => choose(control.values[clamp(to, 0, last)]);
+  const play = control.play ? playButton(control, place, go) : null;
+  const byHand = (step) => () => {
+    play?.pause();
+    go(place() + step);
+  };
+  input.addEventListener("input", byHand(0));
+  const value = html("b", { style: `min-width:${Math.max(...control.texts.map((text) => text.length))}ch` });
+  const element = html("div", { class: "ef-slider" },
+    html("span", { class: "ef-name" }, control.label, " ", value),
+    html("span", { class: "ef-track" },
+      play?.element,
+      button(icon("back"), byHand(-1), { "aria-label": `${control.label}: step back` }),
+      input,
+      button(icon("on"), byHand(1), { "aria-label": `${control.label}: step forward` })));
+  const show = (index) => {
+    input.value = first + index;
+    input.setAttribute("aria-valuetext", control.texts[index]);
+    setText(value, control.texts[index]);
+  };
+  return { element, show };
+}
+
+function makeChoice(control, choose) {
+  const onchange = () => choose(control.values[menu.selectedIndex]);
+  const options = control.texts.map((text, i) => html("option", { value: String(control.values[i]) }, text));
+  const menu = html("select", { onchange, name: control.name, "aria-label": control.label }, options);
+  return { element: html("label", {}, control.label, menu), show: (index) => (menu.selectedIndex = index) };
+}
+
+function makeToggle(control, choose) {
+  const box = html("input", { type: "checkbox", name: control.name, onchange: () => choose(box.checked) });
+  return { element: html("label", {}, box, control.label), show: (index) => (box.checked = index === 1) };
+}
+
+export function makeControl(control, choose) {
+  const made = { slider: makeSlider, choice: makeChoice, toggle: makeToggle }[control.kind](control, choose);
+  return {
+    element: made.element,
+    show(value, enabled = true) {
+      made.show(control.values.indexOf(value));
+      for (const input of made.element.querySelectorAll("input, select, button")) input.disabled = !enabled;
+    },
+  };
+}

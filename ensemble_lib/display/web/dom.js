@@ -1,0 +1,26 @@
+// Making elements. Strings always become text nodes, so a user's text is never read as markup.
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== undefined && value !== false) element.setAttribute(name, value);
+  }
+  element.append(...children.flat(Infinity).filter((child) => child || child === 0));
+  return element;
+}
+
+export const html = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const button = (text, onclick, attributes = {}) =>
+  html("button", { type: "button", onclick, ...attributes }, text);
+
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+// Leaves equal text alone, so that a screen reader announces only what has changed.
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}

@@ -1,0 +1,165 @@
+// Editing a figure's points by mouse, touch and keyboard. A row is [x, y, class, number].
+import { button, clamp, html } from "./dom.js";
+import { makeControl } from "./controls.js";
+
+const REACH = 22; // pixels within which a press takes hold of a point: about a fingertip
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+// `figure` gives the pack, the element that holds the panels, state(), update(changes) and say(text).
+export function makeEditor(figure) {
+  const { pack, panels, state, update, say } = figure;
+  const history = [];
+  let [active, selected, newClass, drag, focusIn] = [false, null, 0, null, null];
+
+  const points = () => pack.pointSets[state().data];
+  const rows = () => state().rows ?? points().rows;
+  const chosen = () => rows().find((row) => row[3] === selected);
+  const remember = () => history.push({ data: state().data, rows: state().rows, seed: state().seed });
+  const edit = (changes) => {
+    remember();
+    say("");
+    update(changes);
+  };
+  const replaced = (row) => ({ rows: rows().map((old) => (old[3] === row[3] ? row : old)) });
+  const snapped = (place) => points().limits.map(([low, high], i) => {
+    const digits = clamp(Math.ceil(2.5 - Math.log10(high - low)), 0, 100);
+    return clamp(Number(place[i].toFixed(digits)), low, high);
+  });
+
+  function add(place) {
+    if (rows().length >= pack.maxPoints) return say(`A figure takes at most ${pack.maxPoints} points. Remove one first.`);
+    selected = Math.max(0, ...[...points().rows, ...rows()].map((row) => row[3])) + 1;
+    edit({ rows: [...rows(), [...snapped(place), newClass % points().classes.length, selected]] });
+  }
+
+  function flip() {
+    const [x, y, kind, number] = chosen();
+    edit(replaced([x, y, (kind + 1) % points().classes.length, number]));
+  }
+
+  function remove() {
+    const [place, rest] = [rows().indexOf(chosen()), rows().filter((row) => row[3] !== selected)];
+    selected = focusIn ? rest[Math.min(place, rest.length - 1)]?.[3] : null;
+    if (focusIn && !rest.length) buttons.add.focus();
+    edit({ rows: rest });
+  }
+
+  const undo = () => history.length && update(history.pop());
+  const buttons = {
+    add: button("Add a point", () => {
+      focusIn = panels.querySelector("[data-editable]");
+      add(points().limits.map(([low, high]) => (low + high) / 2));
+    }),
+    flip: button("Flip label", flip),
+    remove: button("Remove", remove),
+    undo: button("Undo", undo),
+    reset: button("Reset", () => edit({ rows: null, seed: pack.seed })),
+    seed: button("New seed", () => edit({ seed: (state().seed + 1 + Math.floor(Math.random() * 9998)) % 10000 })),
+  };
+  const names = Object.keys(pack.pointSets);
+  const menu = (label, name, values, texts, choose) => makeControl({ kind: "choice", label, name, values, texts }, choose);
+  const dataMenu = menu("Data", "data", names, names, (data) => {
+    selected = null;
+    edit({ data, rows: null });
+  });
+  const [classMenu, hint] = [html("span"), html("p", { class: "ef-hint" })];
+  const toolbar = html("div", { class: "ef-toolbar", role: "group", "aria-label": "Editing", hidden: "" },
+    names.length > 1 && dataMenu.element, classMenu, Object.values(buttons));
+
+  function placeOf(event, canvas) {
+    const frame = canvas.querySelector("[data-limits]").getBBox();
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(canvas.getScreenCTM().inverse());
+    const shares = [(x - frame.x) / frame.width, 1 - (y - frame.y) / frame.height];
+    const place = points().limits.map(([low, high], i) => low + shares[i] * (high - low));
+    const pixelsTo = (row) => Math.hypot(...points().limits.map(([low, high], i) =>
+      ((row[i] - place[i]) / (high - low)) * [frame.width, frame.height][i]));
+    return { place, pixelsTo, inside: shares.every((share) => share >= 0 && share <= 1) };
+  }
+
+  panels.addEventListener("pointerdown", (event) => {
+    const canvas = event.target.closest("[data-editable]");
+    if (!active || !canvas || event.button || !event.isPrimary) return;
+    event.preventDefault();
+    const { place, pixelsTo, inside } = placeOf(event, canvas);
+    const nearest = rows().toSorted((a, b) => pixelsTo(a) - pixelsTo(b))[0];
+    const held = nearest && pixelsTo(nearest) <= (event.pointerType === "mouse" ? REACH / 1.6 : REACH);
+    focusIn = canvas;
+    if (!held) return inside && !points().fixed && add(place);
+    selected = nearest[3];
+    drag = { canvas, from: event, moved: false, offset: place.map((value, i) => nearest[i] - value) };
+    canvas.setPointerCapture(event.pointerId);
+    refresh();
+  });
+  panels.addEventListener("pointermove", (event) => {
+    if (!drag || !event.isPrimary || !chosen()) return;
+    if (!drag.moved && Math.hypot(event.clientX - drag.from.clientX, event.clientY - drag.from.clientY) < 3) return;
+    if (!drag.moved) remember(); // a whole drag is one step to undo
+    drag.moved = true;
+    const place = placeOf(event, drag.canvas).place.map((value, i) => value + drag.offset[i]);
+    update(replaced([...snapped(place), ...chosen().slice(2)]));
+  });
+  for (const end of ["pointerup", "pointercancel"]) panels.addEventListener(end, () => (drag = null));
+
+  panels.addEventListener("focusin", ({ target }) => {
+    if (!active || !target.dataset.point) return;
+    focusIn = target.closest("[data-editable]");
+    if (selected === Number(target.dataset.point)) return;
+    selected = Number(target.dataset.point);
+    refresh();
+  });
+  panels.addEventListener("keydown", (event) => {
+    if (!active || !chosen() || !event.target.dataset.point) return;
+    const [key, command] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
+    const step = (by) => rows().at((rows().indexOf(chosen()) + by) % rows().length)[3];
+    if (event.key in ARROWS) {
+      const place = points().limits.map(([low, high], i) =>
+        chosen()[i] + ARROWS[event.key][i] * (high - low) * (event.shiftKey ? 0.1 : 0.01));
+      edit(replaced([...snapped(place), ...chosen().slice(2)]));
+    } else if (command && key === "z") undo();
+    else if (command) return;
+    else if (key === "n" || key === "p") {
+      selected = step(key === "n" ? 1 : -1);
+      refresh();
+    } else if (key === "f" && !points().fixed) flip();
+    else if ((key === "delete" || key === "backspace") && !points().fixed) remove();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  });
+  // Redrawing replaces the focused point, so focus is given back, until the reader takes it elsewhere.
+  const leave = ({ target }) => !panels.contains(target) && (focusIn = null);
+  for (const type of ["focusin", "pointerdown"]) document.addEventListener(type, leave, { signal: figure.signal });
+
+  // Brings the toolbar and the drawn points up to date. It is called after every redraw.
+  function refresh() {
+    toolbar.hidden = hint.hidden = !active;
+    const { classes, fixed, noun } = points();
+    dataMenu.show(state().data);
+    if (classMenu.dataset.of !== state().data) {
+      classMenu.dataset.of = state().data;
+      newClass = 0;
+      classMenu.replaceChildren(menu("New points are", "class", [...classes.keys()], classes, (kind) => (newClass = kind)).element);
+      hint.textContent = fixed
+        ? `Drag a ${noun}. Keys: Tab to reach one, arrows to move it, N and P for the next and previous.`
+        : `Drag a ${noun}, or press an empty spot to add one. Keys: Tab to reach one, arrows to move it, N and P for the next and previous, F to flip, Delete to remove.`;
+    }
+    for (const part of [classMenu, buttons.add, buttons.flip, buttons.remove]) part.hidden = fixed;
+    buttons.seed.hidden = !pack.seeded;
+    buttons.flip.disabled = buttons.remove.disabled = !chosen();
+    buttons.undo.disabled = !history.length;
+    const entry = chosen() ? selected : rows()[0]?.[3];
+    for (const canvas of panels.querySelectorAll("[data-editable]")) {
+      canvas.setAttribute("role", active ? "application" : "img");
+      for (const dot of active ? canvas.querySelectorAll("[data-point]") : []) {
+        const number = Number(dot.dataset.point);
+        dot.setAttribute("role", "button");
+        dot.setAttribute("aria-label", dot.dataset.hover);
+        dot.setAttribute("tabindex", number === entry ? 0 : -1);
+        dot.classList.toggle("ef-selected", number === selected);
+        if (number === selected && canvas === focusIn) dot.focus({ preventScroll: true });
+      }
+    }
+  }
+
+  return { toolbar, hint, refresh, setActive: (on) => (active = on), isActive: () => active };
+}

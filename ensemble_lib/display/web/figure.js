@@ -1,0 +1,210 @@
+// One figure: its state, and the scene for that state, looked up if it was computed ahead and
+// asked of Python if not. Nothing in the renderer knows what an ensemble is.
+import { button, html, setText } from "./dom.js";
+import { drawLegend, drawPanels } from "./panels.js";
+import { makeControl } from "./controls.js";
+import { linkTo, stateInLink } from "./links.js";
+import { makeEditor } from "./editing.js";
+import { kernelHost } from "./hosts.js";
+
+async function unpack(text) {
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+function storedScene(pack, state) {
+  const places = pack.controls.map((control) => control.values.indexOf(state.values[control.name]));
+  const scene = !state.rows && state.seed === pack.seed && pack.scenes[[state.data, ...places]];
+  const withMarks = (panel) => ({ ...panel, marks: panel.marks.map((index) => pack.marks[index]) });
+  return scene && { ...scene, panels: scene.panels.map(withMarks) };
+}
+
+function drawReadout(holder, readout) {
+  while (holder.children.length > readout.length) holder.lastChild.remove();
+  readout.forEach(([name, value], i) => {
+    const item = holder.children[i] ?? holder.appendChild(html("div", { "aria-atomic": "true" }, html("span"), " ", html("b")));
+    item.dataset.readout = name;
+    setText(item.firstChild, name);
+    setText(item.lastChild, value);
+  });
+}
+
+function makeTooltip(root, panels) {
+  const tip = html("div", { class: "ef-tip", role: "tooltip", hidden: "" });
+  const follow = ({ target }) => {
+    tip.hidden = !target.dataset?.hover;
+    if (tip.hidden) return;
+    tip.textContent = target.dataset.hover;
+    const [dot, whole] = [target.getBoundingClientRect(), root.getBoundingClientRect()];
+    const left = Math.min(dot.left - whole.left - tip.offsetWidth / 2, whole.width - tip.offsetWidth);
+    tip.style.translate = `${Math.max(left, 0)}px ${dot.top - whole.top + root.scrollTop - tip.offsetHeight - 8}px`;
+  };
+  panels.addEventListener("pointerover", follow);
+  panels.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && (tip.hidden = true));
+  return tip;
+}
+
+// The figure covers the window by CSS, which works on every phone, and takes the screen if it may.
+function makeFullScreen(root, redraw) {
+  const set = (on) => {
+    root.classList.toggle("ef-full", on);
+    element.textContent = on ? "Leave full screen" : "Full screen";
+    if (on) root.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement === root) document.exitFullscreen();
+    redraw();
+  };
+  const element = button("Full screen", () => set(!root.classList.contains("ef-full")));
+  root.addEventListener("fullscreenchange", () => (document.fullscreenElement ? redraw() : set(false)));
+  root.addEventListener("keydown", ({ key }) => key === "Escape" && root.classList.contains("ef-full") && set(false));
+  return element;
+}
+
+export async function mount(holder, packed, given, host) {
+  const pack = await unpack(packed);
+  const complete = (state) => ({ data: pack.data, rows: null, seed: pack.seed, ...state });
+  const start = complete(given);
+  let [state, scene, live, computing] = [start, null, Boolean(host.alwaysLive), false];
+
+  const [readout, panels, legend] = ["readout", "panels", "legend"].map((name) => html("div", { class: `ef-${name}` }));
+  readout.setAttribute("aria-live", "polite");
+  const note = html("p", { class: "ef-note", "aria-live": "polite" });
+  const status = html("p", { class: "ef-status", role: "status" });
+  const say = (text) => setText(status, text);
+  const root = html("div", {
+    class: "ensemble-figure mathjax_ignore tex2jax_ignore",
+    role: "figure",
+    "aria-label": pack.description,
+    "data-figure": pack.name,
+    "data-lm-suppress-shortcuts": "true", // keeps JupyterLab's keys out of the figure
+  });
+  const controls = pack.controls.map((control) =>
+    makeControl(control, (value) => update({ values: { ...state.values, [control.name]: value } })));
+  const editor = pack.pointSets && makeEditor({ pack, panels, state: () => state, update, say, signal: host.signal });
+
+  function redraw() {
+    if (!scene) return;
+    drawReadout(readout, scene.readout);
+    drawLegend(legend, scene.panels);
+    setText(note, scene.note);
+    const rest = [...root.children].reduce((sum, part) => sum + (part === panels ? 0 : part.offsetHeight + 10), 30);
+    drawPanels(panels, scene, root.classList.contains("ef-full") && Math.max(root.clientHeight - rest, 1));
+    editor?.refresh();
+  }
+
+  // At most one request is ever out. When it returns, only the newest state is asked for.
+  async function refresh() {
+    pack.controls.forEach((control, i) => controls[i].show(state.values[control.name], live || !control.free));
+    presets.forEach((element, i) => element.setAttribute("aria-pressed", isAt(pack.presets[i])));
+    if (computing) return;
+    const wanted = state;
+    scene = storedScene(pack, wanted) || scene;
+    if (!storedScene(pack, wanted)) {
+      root.setAttribute("aria-busy", (computing = true));
+      scene = await host.compute(pack, wanted).catch((error) => say(`That could not be computed. ${error.message}`) ?? scene);
+      computing = false;
+    }
+    redraw();
+    if (state !== wanted) return refresh();
+    root.setAttribute("aria-busy", false);
+  }
+
+  function update(changes) {
+    state = { ...state, ...changes };
+    host.publish(state);
+    refresh();
+  }
+
+  // A preset sets every free control, and of the others only those that it names.
+  const presetValues = (preset) => Object.fromEntries(Object.entries(preset.values).filter(([name]) =>
+    preset.set.includes(name) || pack.controls.find((control) => control.name === name).free));
+  const isAt = (preset) => !state.rows && state.data === preset.data && pack.controls.every((control) =>
+    (control.play && !control.free) || (presetValues(preset)[control.name] ?? state.values[control.name]) === state.values[control.name]);
+  const presets = pack.presets.map((preset) => button(preset.label, () =>
+    update(complete({ values: { ...state.values, ...presetValues(preset) }, data: preset.data }))));
+
+  async function setEditing(on) {
+    if (on) {
+      root.dataset.live = "loading";
+      try {
+        await host.start(pack, say);
+      } catch (error) {
+        root.dataset.live = "off";
+        return say(error.message);
+      }
+      say("");
+      [live, root.dataset.live] = [true, "ready"];
+    }
+    editor.setActive(on);
+    root.classList.toggle("ef-editing", on);
+    editButton.textContent = on ? "Stop editing" : "Edit the data";
+    refresh();
+  }
+  const editButton = editor && (pack.inLibrary || host.alwaysLive) && button("Edit the data", () => setEditing(!editor.isActive()));
+
+  async function copyLink() {
+    const link = linkTo(pack, state);
+    try {
+      await navigator.clipboard.writeText(link);
+      say("The link is copied. It opens this figure as it is now.");
+    } catch {
+      say(`Copy this address: ${link}`); // browsers keep the clipboard from plain http
+    }
+  }
+
+  async function followLink() {
+    if (document.querySelector(`[data-figure="${CSS.escape(pack.name)}"]`) !== root) return;
+    try {
+      const linked = stateInLink(pack, start);
+      if (!linked) return;
+      say("");
+      root.scrollIntoView({ behavior: "instant" });
+      if (!storedScene(pack, linked)) await setEditing(true);
+      const near = { ...start, values: linked.values };
+      update(live || storedScene(pack, linked) ? linked : storedScene(pack, near) ? near : start);
+    } catch (error) {
+      update(start);
+      say(error.message);
+      root.scrollIntoView({ behavior: "instant" });
+    }
+  }
+
+  const free = pack.controls.some((control) => control.free) && !live;
+  root.append(...[
+    presets.length && html("div", { class: "ef-presets", role: "group", "aria-label": "Examples" }, presets),
+    controls.length && html("div", { class: "ef-controls" }, controls.map((control) => control.element)),
+    free && html("p", { class: "ef-hint ef-until-live" }, "Press “Edit the data” below to set the greyed controls yourself."),
+    readout, panels, legend, note,
+    html("div", { class: "ef-actions" }, editButton, host.links && button("Copy link", copyLink), makeFullScreen(root, redraw)),
+    editor?.toolbar, editor?.hint, status,
+    html("p", { class: "ef-caption" }, pack.caption),
+    makeTooltip(root, panels),
+  ].filter(Boolean));
+  holder.replaceChildren(root);
+
+  let width = panels.clientWidth;
+  new ResizeObserver(() => {
+    if (width !== panels.clientWidth) requestAnimationFrame(redraw);
+    width = panels.clientWidth;
+  }).observe(panels);
+  const readHost = () => {
+    state = complete(host.read?.() ?? given);
+    // A copy of a notebook has no Python behind it, and shows edited points only as a picture.
+    if (!live && !storedScene(pack, state)) state = complete({ values: state.values });
+    refresh();
+  };
+  host.watch?.(readHost);
+  readHost();
+  if (!host.links) return;
+  addEventListener("hashchange", followLink);
+  if (document.readyState === "complete") followLink();
+  else addEventListener("load", followLink);
+}
+
+export default {
+  async render({ model, el }) {
+    const closing = new AbortController();
+    const host = kernelHost(model, closing.signal);
+    await mount(el, model.get("_pack"), host.read(), host);
+    return () => closing.abort();
+  },
+};

@@ -1,0 +1,44 @@
+// A figure's state in the page's address, after the #. The format is in docs/links.md.
+// The version comes last, so that a link which was cut short is known to be damaged.
+
+const LINK_VERSION = "1";
+
+export function linkTo(pack, state) {
+  const fields = new URLSearchParams({ figure: pack.name, ...state.values });
+  if (state.data !== pack.data) fields.set("data", state.data);
+  if (state.seed !== pack.seed) fields.set("seed", state.seed);
+  if (state.rows) fields.set("rows", state.rows.map((row) => row.join("_")).join("*"));
+  fields.set("v", LINK_VERSION);
+  return `${location.href.split("#")[0]}#${fields}`;
+}
+
+function demand(condition) {
+  if (!condition) throw new Error("This link is damaged, or is for another edition of the book, so the figure starts from its defaults.");
+}
+
+function readRows(text, points, most) {
+  const rows = text ? text.split("*").map((row) => row.split("_").map((cell) => (cell ? Number(cell) : NaN))) : [];
+  const inside = (value, [low, high]) => value >= low && value <= high;
+  const valid = (row) => row.length === 4 && points.limits.every((limits, i) => inside(row[i], limits))
+    && row[2] in points.classes && Number.isInteger(row[3]) && inside(row[3], [1, 1e6]);
+  demand(rows.length <= most && rows.every(valid) && new Set(rows.map((row) => row[3])).size === rows.length);
+  demand(!points.fixed || rows.map((row) => row.slice(2)).join() === points.rows.map((row) => row.slice(2)).join());
+  return rows;
+}
+
+// The state that the address asks of this figure, or null if it names another. Throws if damaged.
+export function stateInLink(pack, start) {
+  const { figure, v, data = pack.data, seed = String(pack.seed), rows, ...chosen } =
+    Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  if (figure !== pack.name) return null;
+  demand(v === LINK_VERSION && /^\d{1,6}$/.test(seed));
+  demand(data === pack.data || Object.hasOwn(pack.pointSets ?? {}, data));
+  demand(rows === undefined || pack.pointSets);
+  const values = { ...start.values };
+  for (const [name, text] of Object.entries(chosen)) {
+    const value = pack.controls.find((control) => control.name === name)?.values.find((one) => String(one) === text);
+    demand(value !== undefined);
+    values[name] = value;
+  }
+  return { values, data, seed: Number(seed), rows: rows === undefined ? null : readRows(rows, pack.pointSets[data], pack.maxPoints) };
+}

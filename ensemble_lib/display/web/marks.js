@@ -1,0 +1,123 @@
+// Drawing the five kinds of mark. `at` maps a mark's 0..FULL coordinates to pixels, and has the
+// font size `em`, by which everything is scaled.
+import { svg } from "./dom.js";
+
+export const FULL = 10000;
+
+const PLUS = "M-.4-1.2h.8v.8h.8v.8h-.8v.8h-.8v-.8h-.8v-.8h.8z";
+const SHAPES = {
+  circle: "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0z",
+  triangle: "M0-1.3L1.2.85H-1.2z",
+  wedge: "M0 1.3L1.2-.85H-1.2z",
+  square: "M-.9-.9h1.8v1.8h-1.8z",
+  diamond: "M0-1.25L1.25 0 0 1.25-1.25 0z",
+  plus: PLUS,
+  cross: PLUS,
+};
+
+export function marker(mark, x, y, radius, hollow, attributes = {}) {
+  const ring = mark.shape === "ring";
+  return svg("path", {
+    d: SHAPES[ring ? "circle" : mark.shape],
+    transform: `translate(${x} ${y}) scale(${radius})${mark.shape === "cross" ? " rotate(45)" : ""}`,
+    class: ring ? "ef-ring" : hollow ? "ef-dot ef-hollow" : "ef-dot",
+    style: `color:${mark.color}`,
+    ...attributes,
+  });
+}
+
+// The points of a mark that lie within the frame, in pixels.
+function placed(mark, at) {
+  const inside = (i) => [mark.x[i], mark.y[i]].every((v) => v !== null && v >= 0 && v <= FULL);
+  return [...mark.x.keys()].filter(inside).map((i) => {
+    const dot = 0.4 * at.em * mark.radius[i];
+    const radius = mark.shape === "ring" ? 1.3 * dot + 0.2 * at.em : dot;
+    return { i, x: at.x(mark.x[i]), y: at.y(mark.y[i]), radius, text: mark.text[i] };
+  });
+}
+
+const drawPoints = (mark, at) => placed(mark, at).map(({ i, x, y, radius }) =>
+  marker(mark, x, y, radius, mark.hollow[i], { "data-point": mark.ids[i], "data-hover": mark.hover[i] }));
+
+const SIDES = [[0.75, -0.75], [1, 0], [-1, 0], [0, -1], [-0.75, -0.75], [0.75, 0.75], [0, 1], [-0.75, 0.75]];
+
+// Each point's text goes on the first side where it covers nothing. With no room it is left out.
+export function drawTags(marks, at) {
+  const dots = marks.filter((mark) => mark.kind === "points").flatMap((mark) => placed(mark, at));
+  const taken = dots.map(({ x, y, radius }) => ({ x, y, across: 0.85 * radius, up: 0.85 * radius }));
+  const free = (a) => a.x - a.across > at.x(0) && a.x + a.across < at.x(FULL) + 0.7 * at.em
+    && taken.every((b) => Math.abs(a.x - b.x) >= a.across + b.across || Math.abs(a.y - b.y) >= a.up + b.up);
+  return dots.filter((dot) => dot.text).map(({ x, y, text }) => {
+    const reach = 0.15 * at.em + Math.max(...dots.map((dot) => (dot.x === x && dot.y === y ? dot.radius : 0)));
+    const [across, up] = [0.45 * at.measure(text), 0.33 * at.em];
+    const spot = SIDES.map(([dx, dy]) => ({ x: x + dx * (reach + across), y: y + dy * (reach + up), across, up })).find(free);
+    if (spot) taken.push(spot);
+    return spot && svg("text", { x: spot.x, y: spot.y, class: "ef-tag" }, text);
+  });
+}
+
+function trace(mark, at) {
+  let pen = "M";
+  return mark.x.map((x, i) => {
+    const broken = x === null || mark.y[i] === null;
+    const step = broken ? "" : `${pen}${at.x(x).toFixed(1)} ${at.y(mark.y[i]).toFixed(1)}`;
+    pen = broken ? "M" : "L";
+    return step;
+  }).join("");
+}
+
+export const stroke = (mark, em) => ({
+  fill: "none",
+  stroke: mark.color,
+  "stroke-width": (mark.width * em) / 14,
+  "stroke-dasharray": mark.dash && `${0.4 * em} ${0.3 * em}`,
+  "stroke-linejoin": "round",
+});
+
+const drawLine = (mark, at) => svg("path", { d: trace(mark, at), ...stroke(mark, at.em) });
+
+const drawArea = (mark, at) => svg("path", { d: trace(mark, at), fill: mark.color });
+
+function drawText(mark, at) {
+  const lines = mark.text.split("\n");
+  const [x, y, leading] = [at.x(mark.x[0]), at.y(mark.y[0]), 1.05 * at.em];
+  const width = Math.max(...lines.map((line) => at.measure(line))) + 0.7 * at.em;
+  const height = lines.length * leading + 0.45 * at.em;
+  const left = x - { start: 0.35 * at.em, middle: width / 2, end: width - 0.35 * at.em }[mark.anchor];
+  const frame = { x: left, y: y - height / 2, width, height, rx: 0.3 * at.em, stroke: mark.color };
+  const line = (text, i) => svg("tspan", { x, y: y + (i - (lines.length - 1) / 2) * leading }, text);
+  return [
+    mark.box && svg("rect", { ...frame, class: "ef-box" }),
+    svg("text", { "text-anchor": mark.anchor, class: "ef-words" }, lines.map(line)),
+  ];
+}
+
+// One path for each shade of each class, made of runs of equal cells, and one for the boundary.
+function drawRegions(mark, at) {
+  const [xs, ys] = [mark.x.map((x) => +at.x(x).toFixed(2)), mark.y.map((y) => +at.y(y).toFixed(2))];
+  const columns = xs.length - 1;
+  const letter = (row, column) => mark.cells.charCodeAt(row * columns + column) - mark.first;
+  const kind = (row, column) => Math.floor(letter(row, column) / mark.shades.length);
+  const fills = new Map();
+  let outline = "";
+  for (let row = 0; row < ys.length - 1; row++) {
+    for (let column = 0, start = 0; column < columns; column++) {
+      const [here, right, top] = [letter(row, column), xs[column + 1], ys[row + 1]];
+      if (row && kind(row - 1, column) !== kind(row, column)) outline += `M${xs[column]} ${ys[row]}H${right}`;
+      if (column + 1 < columns && letter(row, column + 1) === here) continue;
+      if (column + 1 < columns && kind(row, column + 1) !== kind(row, column)) outline += `M${right} ${ys[row]}V${top}`;
+      fills.set(here, `${fills.get(here) ?? ""}M${xs[start]} ${ys[row]}H${right}V${top}H${xs[start]}z`);
+      start = column + 1;
+    }
+  }
+  const shaded = ([code, d]) => {
+    const [owner, shade] = [Math.floor(code / mark.shades.length), code % mark.shades.length];
+    const paint = { fill: mark.colors[owner], "fill-opacity": mark.shades[shade] };
+    return svg("path", { d, ...paint, class: "ef-region", "data-class": owner - 1 });
+  };
+  return [[...fills].map(shaded), svg("path", { d: outline, class: "ef-boundary" })];
+}
+
+const PAINTERS = { points: drawPoints, line: drawLine, area: drawArea, text: drawText, regions: drawRegions };
+
+export const drawMark = (mark, at) => svg("g", { opacity: mark.opacity }, PAINTERS[mark.kind](mark, at));

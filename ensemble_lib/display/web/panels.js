@@ -1,0 +1,103 @@
+// Laying panels out, and drawing each one's axes, legend or table, at its real size in pixels.
+import { clamp, html, setText, svg } from "./dom.js";
+import { FULL, drawMark, drawTags, marker, stroke } from "./marks.js";
+
+const ruler = document.createElement("canvas").getContext("2d");
+
+function drawAxes(panel, at, box) {
+  const { em } = at;
+  const grid = !panel.marks.some((mark) => mark.kind === "regions") && !panel.editable;
+  const widest = Math.max(0, ...panel.x.ticks.map(([, name]) => at.measure(name)));
+  const numeric = panel.x.ticks.every(([, name]) => /^[−\d]/.test(name));
+  const crowded = (widest + 0.4 * em) * panel.x.ticks.length > box.width + widest;
+  const xTick = ([place, name], i) => {
+    const [x, y] = [at.x(place), box.y + box.height];
+    const words = crowded && !numeric ? name.split(" ") : [name];
+    return [
+      svg("path", { d: `M${x} ${y}v${0.3 * em}`, class: "ef-frame" }),
+      !(crowded && numeric && i % 2) && words.map((word, line) =>
+        svg("text", { x, y: y + (1.25 + line) * em, "text-anchor": "middle", class: "ef-tick" }, word)),
+    ];
+  };
+  const yTick = ([place, name]) => [
+    svg("path", { d: `M${box.x} ${at.y(place)}h${-0.3 * em}`, class: "ef-frame" }),
+    grid && svg("path", { d: `M${box.x} ${at.y(place)}h${box.width}`, class: "ef-grid" }),
+    svg("text", { x: box.x - 0.5 * em, y: at.y(place) + 0.3 * em, "text-anchor": "end", class: "ef-tick" }, name),
+  ];
+  const label = (text, transform) => svg("text", { transform, "text-anchor": "middle" }, text);
+  return [
+    panel.x.ticks.map(xTick),
+    panel.y.ticks.map(yTick),
+    svg("rect", { ...box, class: "ef-frame", "data-limits": [panel.x.low, panel.x.high, panel.y.low, panel.y.high] }),
+    label(panel.x.label, `translate(${box.x + box.width / 2} ${box.y + box.height + 2.5 * em})`),
+    label(panel.y.label, `translate(${0.9 * em} ${box.y + box.height / 2}) rotate(-90)`),
+  ];
+}
+
+function drawPlot(canvas, panel, width, height, em) {
+  const measure = (text) => ruler.measureText(text).width;
+  const widest = Math.max(1.2 * em, ...panel.y.ticks.map(([, name]) => measure(name)));
+  const left = panel.axes ? widest + (panel.y.label ? 2 : 0.8) * em : 0.3 * em;
+  const [top, right, bottom] = [0.5 * em, panel.axes ? 0.8 * em : left, panel.axes ? 2.9 * em : left];
+  const box = { x: left, y: top, width: width - left - right, height: height - top - bottom };
+  const at = {
+    x: (x) => box.x + (x / FULL) * box.width,
+    y: (y) => box.y + (1 - y / FULL) * box.height,
+    em,
+    measure,
+  };
+  // A nested <svg> clips what is in it. Points and words may overhang the frame.
+  const clipped = (drawn) => svg("svg", { ...box, viewBox: Object.values(box).join(" ") }, drawn);
+  const marks = panel.marks.map((mark) =>
+    ["points", "text"].includes(mark.kind) ? drawMark(mark, at) : clipped(drawMark(mark, at)));
+  canvas.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  canvas.setAttribute("aria-label", panel.axes ? `${panel.title}: ${panel.y.label} against ${panel.x.label}` : panel.title);
+  canvas.toggleAttribute("data-editable", panel.editable);
+  canvas.replaceChildren(svg("g", {}, panel.axes && drawAxes(panel, at, box), marks, drawTags(panel.marks, at)));
+}
+
+function drawTable(panel) {
+  const row = (cells, i) => html("tr", { class: panel.highlight.includes(i) && "ef-stressed" },
+    cells.map((cell) => html("td", {}, cell)));
+  const head = html("tr", {}, panel.header.map((name) => html("th", { scope: "col" }, name)));
+  return html("table", {}, html("thead", {}, head), html("tbody", {}, panel.rows.map(row)));
+}
+
+export function drawLegend(legend, panels) {
+  const labelled = new Map(panels.flatMap((panel) => panel.marks).map((mark) => [mark.label, mark]));
+  labelled.delete("");
+  const key = (mark) => {
+    if (mark.kind === "points") return marker(mark, 11, 7, mark.shape === "ring" ? 6 : 4.8, mark.hollow.every(Boolean));
+    if (mark.kind === "line") return svg("path", { d: "M0 7h22", ...stroke(mark, 14), opacity: Math.max(mark.opacity, 0.5) });
+    return svg("path", { d: "M3 1h16v12H3z", fill: mark.color, opacity: mark.opacity });
+  };
+  legend.replaceChildren(...[...labelled].map(([label, mark]) =>
+    html("span", {}, svg("svg", { viewBox: "0 0 22 14", "aria-hidden": "true" }, key(mark)), label)));
+}
+
+// `room` is the height to fit into when the figure fills the screen. A panel keeps its element
+// from one scene to the next, so that a drag in it survives the redraw.
+export function drawPanels(holder, scene, room) {
+  const { fontSize, fontFamily } = getComputedStyle(holder);
+  const [em, total, count] = [parseFloat(fontSize), holder.clientWidth, scene.panels.length];
+  if (!total) return;
+  ruler.font = `${0.86 * em}px ${fontFamily}`;
+  const oneRow = room && count <= 3 && total >= count * 16 * em;
+  const columns = oneRow ? count : total >= scene.columns * 15 * em ? scene.columns : 1;
+  const wide = (panel) => panel.wide && !oneRow;
+  const rows = Math.ceil(scene.panels.reduce((sum, panel) => sum + (wide(panel) ? 1 : 1 / columns), -0.01));
+  holder.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
+  while (holder.children.length > count) holder.lastChild.remove();
+
+  scene.panels.forEach((panel, i) => {
+    const cell = holder.children[i] ?? holder.appendChild(html("div", {}, html("div", { class: "ef-title" }), html("div")));
+    cell.className = wide(panel) ? "ef-panel ef-wide" : "ef-panel";
+    setText(cell.firstChild, panel.title);
+    if (panel.rows) return cell.lastChild.replaceWith(html("div", { class: "ef-table", tabindex: 0 }, drawTable(panel)));
+    if (cell.lastChild.tagName !== "svg") cell.lastChild.replaceWith(svg("svg", { role: "img" }));
+    const width = wide(panel) ? total : (total - (columns - 1) * em) / columns;
+    const tallest = room ? room / rows - 2.2 * em : 27 * em;
+    const height = clamp(width * (oneRow ? 1.05 : panel.aspect), 12.5 * em, Math.max(tallest, 12.5 * em));
+    drawPlot(cell.lastChild, panel, width, height, em);
+  });
+}

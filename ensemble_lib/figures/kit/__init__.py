@@ -1,0 +1,38 @@
+"""What a figure is made of: marks, panels, controls, and boundaries over points."""
+
+from ensemble_lib.figures.kit.boundaries import Boundary
+from ensemble_lib.figures.kit.controls import Choice, Preset, Slider, Toggle, size_slider
+from ensemble_lib.figures.kit.figure import Figure
+from ensemble_lib.figures.kit.marks import Band, Bars, Line, Mark, Points, Regions, Rule, Text
+from ensemble_lib.figures.kit.palette import METHOD_COLORS, class_color, class_shape
+from ensemble_lib.figures.kit.points import ANY_CLASSES, MELONS, TWO_CLASSES, PointSet
+from ensemble_lib.figures.kit.scene import Axis, Panel, Scene, TablePanel
+
+__all__ = [
+    "ANY_CLASSES",
+    "MELONS",
+    "METHOD_COLORS",
+    "TWO_CLASSES",
+    "Axis",
+    "Band",
+    "Bars",
+    "Boundary",
+    "Choice",
+    "Figure",
+    "Line",
+    "Mark",
+    "Panel",
+    "PointSet",
+    "Points",
+    "Preset",
+    "Regions",
+    "Rule",
+    "Scene",
+    "Slider",
+    "TablePanel",
+    "Text",
+    "Toggle",
+    "class_color",
+    "class_shape",
+    "size_slider",
+]

@@ -1,0 +1,176 @@
+"""Labelled points in a plane: what a boundary is drawn over, and what a reader may edit."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ensemble_lib.base.arrays import Array, Bools, Data, Floats, Ints
+from ensemble_lib.base.errors import InputError
+from ensemble_lib.base.labels import Labels
+from ensemble_lib.datasets import (
+    Dataset,
+    load_watermelon,
+    make_circles,
+    make_moons,
+    make_three_classes,
+    make_xor,
+)
+from ensemble_lib.figures.kit.marks import Mark, Points
+from ensemble_lib.figures.kit.palette import class_color, class_shape
+from ensemble_lib.figures.kit.scene import Axis, Panel
+
+MAX_POINTS = 100  # as many as can be refitted while one of them is dragged
+MAX_NUMBERED = 25
+
+#: A point: its two coordinates, its class's code and its own number.
+Row = tuple[float, float, int, int]
+
+
+@dataclass(frozen=True)
+class PointSet:
+    """Points with their axes and class names. It is hashable, so that fits on it can be cached."""
+
+    name: str
+    rows: tuple[Row, ...]
+    x_axis: Axis
+    y_axis: Axis
+    classes: tuple[Any, ...]
+    class_names: tuple[str, ...]
+    noun: str = "point"
+    fixed: bool = False  #: the points may be moved, but not added, removed or relabelled
+
+    @classmethod
+    def of(cls, name: str, data: Dataset, axes: tuple[Axis, Axis] | None = None) -> "PointSet":
+        """The points of a two-column data set, numbered from 1."""
+        labels = Labels.of(data.y)
+        codes, numbers = labels.encode(data.y).tolist(), range(1, len(data.y) + 1)
+        rows = tuple(zip(*data.X.T.tolist(), codes, numbers, strict=True))
+        x, y = axes or map(_axis_around, data.feature_names, data.X.T)
+        classes = tuple(labels.classes.tolist())
+        return cls(name, rows, x, y, classes, tuple(map(str, classes)))
+
+    @property
+    def X(self) -> Floats:
+        """The coordinates."""
+        return np.array([row[:2] for row in self.rows], dtype=float).reshape(-1, 2)
+
+    @property
+    def codes(self) -> Ints:
+        """Each point's place in `classes`."""
+        return np.array([row[2] for row in self.rows], dtype=np.intp)
+
+    @property
+    def y(self) -> Array:
+        """Each point's label."""
+        return np.asarray(self.labels.classes[self.codes])
+
+    @property
+    def ids(self) -> Ints:
+        """Each point's number, which it keeps when others are removed."""
+        return np.array([row[3] for row in self.rows], dtype=np.intp)
+
+    @property
+    def labels(self) -> Labels:
+        """All of the classes, whether or not a point of each is left."""
+        alike = len(set(map(type, self.classes))) == 1
+        classes = np.array(self.classes) if alike else np.fromiter(self.classes, dtype=object)
+        return Labels(classes, np.arange(len(classes)))
+
+    def with_rows(self, rows: Iterable[Sequence[float]]) -> "PointSet":
+        """The same plane with a reader's points in it."""
+        edited = tuple((float(x), float(y), int(code), int(number)) for x, y, code, number in rows)
+        if len(edited) > MAX_POINTS:
+            raise InputError(f"A figure takes at most {MAX_POINTS} points.")
+        if not all(0 <= code < len(self.classes) for _, _, code, _ in edited):
+            raise InputError("A point has a class that this figure does not have.")
+        return replace(self, rows=edited)
+
+    def check_learnable(self) -> None:
+        """Say so if there is nothing to learn from these points."""
+        if not self.rows:
+            raise InputError(f"There are no {self.noun}s left. Add some, or undo.")
+        if len(set(self.codes)) < 2 and not self.fixed:
+            raise InputError(
+                f"Only one class is left ({self.class_names[self.codes[0]]}), so there is no "
+                f"boundary to learn. Flip a label, or add a {self.noun} of another class."
+            )
+
+    def dots(self, size: Data = 1.0, hollow: Data = False) -> list[Mark]:
+        """The points, each class in its colour and shape. `size` is an area, 1 being usual."""
+        X, codes, ids = self.X, self.codes, self.ids
+        sizes, hollows = self._sizes(size), np.broadcast_to(hollow, len(X))
+        marks: list[Mark] = []
+        for code, name in enumerate(self.class_names):
+            own = codes == code
+            dots = Points(
+                *X[own].T,
+                color=class_color(code),
+                shape=class_shape(code),
+                label=name,
+                size=sizes[own],
+                hollow=hollows[own],
+                text=[str(number) for number in ids[own]] if len(X) <= MAX_NUMBERED else (),
+                hover=[self._describe(row) for row in self.rows if row[2] == code],
+                ids=ids[own].tolist(),
+            )
+            marks.append(dots)
+        return marks
+
+    def rings(self, chosen: Bools, label: str = "wrong", size: Data = 1.0) -> Mark:
+        """Rings round the chosen points. Pass the `size` that their dots have."""
+        return Points(*self.X[chosen].T, shape="ring", label=label, size=self._sizes(size)[chosen])
+
+    def panel(self, title: str, *marks: Mark, aspect: float = 0.8) -> Panel:
+        """A panel on this plane. In a live figure the reader edits the points in it."""
+        return Panel(title, self.x_axis, self.y_axis, marks, aspect=aspect, editable=True)
+
+    def named(self, chosen: Bools) -> str:
+        """The chosen points in words: "melons 7, 10 and 15", or a count if there are many."""
+        numbers = [str(number) for number in self.ids[chosen]]
+        if len(numbers) == 1:
+            return f"{self.noun} {numbers[0]}"
+        if not numbers or len(numbers) > 6 or len(self.rows) > MAX_NUMBERED:
+            return f"{len(numbers) or 'no'} {self.noun}s"
+        return f"{self.noun}s {', '.join(numbers[:-1])} and {numbers[-1]}"
+
+    def _sizes(self, size: Data) -> Floats:
+        crowding = np.clip(np.sqrt(MAX_NUMBERED / max(len(self.rows), 1)), 0.25, 1)
+        return np.full(len(self.rows), crowding * np.asarray(size))
+
+    def _describe(self, row: Row) -> str:
+        x, y, code, number = row
+        place = f"{self.x_axis.label} {x:.10g}, {self.y_axis.label} {y:.10g}"
+        return f"{self.noun.capitalize()} {number}: {place}, {self.class_names[code]}"
+
+
+def _axis_around(label: str, values: Floats) -> Axis:
+    margin = 0.07 * float(np.ptp(values)) or max(1.0, abs(float(values[0])) / 10)
+    return Axis(label, values.min() - margin, values.max() + margin)
+
+
+def _in_unit_square(name: str, data: Dataset) -> PointSet:
+    rounded = replace(data, X=data.X.clip(0.02, 0.98).round(3))
+    points = PointSet.of(name, rounded, (Axis("x₁", 0, 1), Axis("x₂", 0, 1)))
+    return replace(points, class_names=("−1", "+1")) if points.classes == (-1, 1) else points
+
+
+MELONS = replace(
+    PointSet.of("melons", load_watermelon(), (Axis("density", 0.18, 0.84), Axis("sugar", 0, 0.52))),
+    class_names=("unripe", "ripe"),
+    noun="melon",
+)
+
+#: The point sets that a reader may switch between, for a method that needs two classes.
+TWO_CLASSES = (
+    MELONS,
+    _in_unit_square("moons", make_moons(48, random_state=1)),
+    _in_unit_square("XOR", make_xor(40, random_state=1)),
+    _in_unit_square("circles", make_circles(48, random_state=1)),
+)
+#: And for a method that takes any number.
+ANY_CLASSES = (
+    *TWO_CLASSES,
+    _in_unit_square("three classes", make_three_classes(45, random_state=1)),
+)

@@ -1,0 +1,107 @@
+"""What every figure of the library must do. A new figure is tested here without being listed."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from ensemble_lib.display import show
+from ensemble_lib.figures.kit.live import answer, library_figures
+
+FIGURES = library_figures()
+every_figure = pytest.mark.parametrize("figure", FIGURES.values(), ids=FIGURES)
+EDITABLE = {name: f for name, f in FIGURES.items() if f.data and not f.data[0].fixed}
+every_editable = pytest.mark.parametrize("figure", EDITABLE.values(), ids=EDITABLE)
+
+
+def words(scene):
+    return " ".join([scene["note"], *(value for _, value in scene["readout"])]).split()
+
+
+@every_figure
+def test_both_ends_of_every_control_give_different_scenes(figure):
+    for control in figure.controls:
+        ends = [control.values[0], control.values[-1]]
+        bases = [{}, *(preset.values for preset in figure.presets)]
+        bases.append({other.name: other.values[-1] for other in figure.controls})
+        pairs = (
+            [answer(figure, {"values": {**base, control.name: end}}) for end in ends]
+            for base in bases
+        )
+        assert any(first != last for first, last in pairs), f"{control.name} changes nothing"
+
+
+@every_figure
+def test_axes_hold_still_while_a_slider_plays(figure):
+    def axes(**values):
+        return [(p.get("x"), p.get("y")) for p in figure.draw(**values).data()["panels"]]
+
+    for control in [control for control in figure.controls if control.play]:
+        for value in (control.values[0], control.values[-1]):
+            assert axes(**{control.name: value}) == axes()
+
+
+@every_figure
+def test_it_is_small_enough_and_has_its_three_outputs(figure):
+    outputs, _ = show(figure)._repr_mimebundle_()
+    assert {"application/vnd.jupyter.widget-view+json", "text/html", "image/png"} <= set(outputs)
+    assert len(outputs["text/html"].encode()) <= 300_000
+
+
+@every_figure
+def test_it_can_be_read_without_seeing_it(figure):
+    scene = figure.draw().data()
+    assert figure.caption and len(figure.description) > 40
+    assert scene["readout"] and "nan" not in words(scene)
+
+
+@every_figure
+def test_a_boundary_over_points_can_be_edited(figure):
+    for panel in figure.draw().data()["panels"]:
+        if {"regions", "points"} <= {mark["kind"] for mark in panel["marks"]}:
+            assert figure.data and panel["editable"]
+
+
+@every_editable
+def test_every_point_set_gives_a_scene(figure):
+    last = {control.name: control.values[-1] for control in figure.controls if control.play}
+    for points in figure.data:
+        scene = answer(figure, {"values": last, "data": points.name, "seed": 5})
+        drawn = {i for p in scene["panels"] for m in p["marks"] for i in m.get("ids", ())}
+        assert drawn == set(points.ids)
+        assert "nan" not in words(scene)
+
+
+HARD_POINTS = {
+    "none": [],
+    "one": [(0.3, 0.3, 0)],
+    "one class": [(0.3, 0.3, 1), (0.6, 0.1, 1)],
+    "one spot": [(0.5, 0.2, 0), (0.5, 0.2, 1)],
+    "separable": [(0.3, 0.3, 0), (0.6, 0.3, 1)],
+    "xor": [(0.3, 0.1, 0), (0.7, 0.4, 0), (0.3, 0.4, 1), (0.7, 0.1, 1)],
+    "one odd": [(0.2 + i / 20, 0.05 * i, int(i == 4)) for i in range(9)],
+}
+
+
+@every_editable
+@pytest.mark.parametrize("case", HARD_POINTS)
+def test_any_points_give_a_scene_that_keeps_them(figure, case):
+    rows = [(*row, number) for number, row in enumerate(HARD_POINTS[case], start=1)]
+    for end in (0, -1):
+        values = {control.name: control.values[end] for control in figure.controls}
+        scene = answer(figure, {"values": values, "rows": rows})
+        json.dumps(scene, allow_nan=False)
+        drawn = {i for p in scene["panels"] for m in p["marks"] for i in m.get("ids", ())}
+        assert drawn == {row[3] for row in rows}
+        assert not {"nan", "nan%", "inf"} & set(words(scene))
+        if len({row[2] for row in rows}) < 2:
+            assert "left" in scene["note"]
+
+
+@every_figure
+def test_the_size_slider_never_refits(figure):
+    counted = replace(figure)  # a copy, with an empty cache
+    for control in [control for control in figure.controls if control.name == "size"]:
+        for size in control.values[:3]:
+            counted.draw(size=size)
+    assert counted._prepared.cache_info().misses <= 1
