@@ -1,0 +1,60 @@
+"""Checks of the formulas that a round of AdaBoost computes."""
+
+import numpy as np
+
+from ensemble_lib.base.arrays import Bools, Floats, Ints
+from ensemble_lib.checks.check import Case, Check
+from ensemble_lib.checks.numerics import minimise
+from ensemble_lib.ensembles.adaboost import learner_weight, weighted_error
+
+
+def a_round(rng: np.random.Generator) -> Case:
+    """Weighted rows with labels f, and a learner's answers h: some right and some wrong."""
+    m = int(rng.integers(4, 10))
+    tickets = rng.integers(1, 30, size=m)
+    D, f = tickets / tickets.sum(), rng.choice([-1, 1], size=m)
+    wrong = rng.permutation(m) < rng.integers(1, m // 2 + 1)
+    h = np.where(wrong, -f, f)
+    return {"tickets": tickets, "D": D, "f": f, "h": h, "error": float(D[wrong].sum())}
+
+
+def _share_of_wrong_copies(tickets: Ints, f: Ints, h: Ints) -> float:
+    wrong: Bools = np.repeat(f, tickets) != np.repeat(h, tickets)
+    return float(wrong.mean())
+
+
+check_weighted_error = Check(
+    claim="ε = the sum of D over the rows where h ≠ f",
+    formula=weighted_error,
+    cases=a_round,
+    route="counting mistakes among rows copied in proportion to D",
+    reference=_share_of_wrong_copies,
+    mistakes={
+        "Every row counts the same here. Weigh each by D.": lambda D, f, h: np.mean(h != f),
+        "That is the weight of the rows that are right.": lambda D, f, h: D[h == f].sum(),
+        "D sums to 1 already, so do not divide by m.": lambda D, f, h: np.mean(D * (h != f)),
+    },
+)
+
+
+def _best_step(D: Floats, f: Ints, h: Ints) -> float:
+    return minimise(lambda alpha: float(D @ np.exp(-alpha * f * h)))
+
+
+check_learner_weight = Check(
+    equations=("8.11",),
+    claim="α = ½ ln((1 − ε)/ε) minimises the exponential loss",
+    formula=learner_weight,
+    cases=a_round,
+    route="numerical minimisation",
+    reference=_best_step,
+    tolerance=1e-6,
+    mistakes={
+        "The factor ½ is missing.": lambda e: np.log((1 - e) / e),
+        "The fraction is upside down: a small ε must earn a large α.": (
+            lambda e: np.log(e / (1 - e)) / 2
+        ),
+        "The logarithm must be the natural one, np.log.": lambda e: np.log2((1 - e) / e) / 2,
+        "np.log10 is to base 10. Use np.log.": lambda e: np.log10((1 - e) / e) / 2,
+    },
+)

@@ -1,0 +1,45 @@
+"""What a check found, shown compactly in a page."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ensemble_lib.base.html import plain
+
+Outcome = Literal["holds", "fails", "not attempted"]
+LOOKS = {"holds": ("✓", "#12996f"), "fails": ("✗", "#e0454a"), "not attempted": ("○", "#87909a")}
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """True if the formula holds. `details` gives both sides, and on failure the case and a hint."""
+
+    outcome: Outcome
+    claim: str
+    details: tuple[str, ...]
+    gap: float = float("nan")  #: the largest over all cases
+    hint: str = ""  #: the likely mistake
+
+    def __bool__(self) -> bool:
+        return self.outcome == "holds"
+
+    def __repr__(self) -> str:
+        return "\n".join([f"{self._headline} {self.claim}", *self._lines])
+
+    def _repr_html_(self) -> str:
+        color = LOOKS[self.outcome][1]
+        box = (
+            f"border-left:4px solid {color};background:{color}18;padding:.4em .8em;font-size:.92em"
+        )
+        lines = "".join(f"<br>{plain(line)}" for line in self._lines)
+        return (
+            f'<div data-verdict="{self.outcome}" style="{box};overflow-wrap:anywhere">'
+            f"<b>{self._headline}</b> {plain(self.claim)}{lines}</div>"
+        )
+
+    @property
+    def _headline(self) -> str:
+        return f"{LOOKS[self.outcome][0]} {self.outcome.capitalize()}:"
+
+    @property
+    def _lines(self) -> list[str]:
+        return [*self.details, *([f"Likely cause: {self.hint}"] if self.hint else [])]
