@@ -1,0 +1,31 @@
+title: Ensemble Learning
+author: the Ensemble Book contributors
+copyright: "2026"
+only_build_toc_files: true
+
+execute:
+  execute_notebooks: force  # `ensemble-book` decides which chapters are stale
+  run_in_temp: true         # so a chapter may save a file, even from a read-only install
+  stderr_output: error      # a warning in a cell fails the build
+  timeout: 600
+
+parse:
+  myst_enable_extensions: [dollarmath]  # only what JupyterLab shows in the same way
+
+html:
+  home_page_in_navbar: true
+
+sphinx:
+  recursive_update: true
+  extra_extensions: [ensemble_lib.book.extension]
+  config:
+    language: en
+    nb_execution_show_tb: true
+    nb_merge_streams: true
+    myst_heading_anchors: 3
+    mathjax3_config:
+      chtml: {displayAlign: left, displayIndent: 1em}  # centred, a tagged equation overflows a phone
+    # A page has no kernel, so it takes a figure's self-contained HTML rather than its widget.
+    nb_mime_priority_overrides: [[html, application/vnd.jupyter.widget-view+json, null]]
+    html_theme_options:
+      navbar_persistent: []  # else the menu button is dead and the search box doubled

@@ -1,0 +1,6 @@
+format: jb-book
+root: chapters/00-start
+parts:
+  - caption: Boosting
+    chapters:
+      - file: chapters/03-adaboost

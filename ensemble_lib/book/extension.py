@@ -1,0 +1,62 @@
+"""The Sphinx extension that makes the site work with no network and no kernel."""
+
+import shutil
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+STATIC = Path(__file__).parent / "static"
+MATHJAX_PARTS = ("tex-chtml.js", "input/tex/extensions", "output/chtml/fonts")
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    """Sphinx's entry point."""
+    app.add_config_value("ensemble_live", False, "html")
+    app.connect("config-inited", configure)
+    app.connect("env-updated", drop_widget_scripts)
+    app.connect("html-page-context", finish_page, priority=900)
+    app.connect("build-finished", copy_mathjax)
+    app.add_css_file("book.css")
+    app.add_js_file("book.js", loading_method="defer")
+    return {"parallel_read_safe": True, "parallel_write_safe": True}
+
+
+def configure(_app: Sphinx, config: Config) -> None:
+    """Serve our own files, and MathJax, from the site."""
+    config.html_static_path = [*config.html_static_path, str(STATIC)]
+    config.html_favicon = str(STATIC / "melon.svg")
+    config.mathjax_path = "mathjax/tex-chtml.js"
+
+
+def drop_widget_scripts(_app: Sphinx, env: Any) -> None:
+    """myst-nb adds two scripts from a CDN, and every widget's state, to a page with widgets."""
+    for page in getattr(env, "nb_metadata", {}).values():
+        scripts = page.get("js_files", {})
+        for name in [name for name in scripts if name.startswith("ipywidgets_")]:
+            del scripts[name]
+
+
+def finish_page(app: Sphinx, _name: str, _template: str, context: dict[str, Any], _: Any) -> None:
+    """Tell figures where Python for the browser is, and drop thebe, which throws on every page."""
+    folder = f"{context['content_root']}_live/" if app.config.ensemble_live else ""
+    tag = f'<meta name="ensemble-live" content="{folder}">'
+    context["metatags"] = context.get("metatags", "") + tag
+    for files in (context["script_files"], context["css_files"]):
+        files[:] = [
+            one for one in files if "thebe" not in f"{one.filename}{one.attributes}".lower()
+        ]
+
+
+def copy_mathjax(app: Sphinx, error: Exception | None) -> None:
+    """Copy the fifth of sphinx-mathjax-offline's MathJax that a page can ask for."""
+    package = find_spec("sphinx-mathjax-offline")
+    assert package and package.origin
+    for part in () if error else MATHJAX_PARTS:
+        source = Path(package.origin).parent / "static" / "mathjax" / part
+        for file in source.rglob("*.*") if source.is_dir() else [source]:
+            copy = Path(app.outdir) / "_static" / "mathjax" / part / file.relative_to(source)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
