@@ -1,0 +1,124 @@
+"""Calibration: turn a member's scores into probabilities that can be averaged with others."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from ensemble_lib.base.arrays import Array, Data, Floats, Seed
+from ensemble_lib.base.errors import InputError
+from ensemble_lib.base.estimator import Classifier, Learner
+from ensemble_lib.base.inputs import as_values, check_option
+from ensemble_lib.ensembles.members import probabilities
+from ensemble_lib.ensembles.mixed import Training
+from ensemble_lib.learners.impurity import TINY
+from ensemble_lib.learners.linear import LogisticRegression
+from ensemble_lib.learners.svm import LinearSVC
+
+
+@dataclass(frozen=True)
+class Sigmoid:
+    """Call it on scores s for the probabilities 1 / (1 + exp(−(slope · s + intercept)))."""
+
+    slope: float
+    intercept: float
+
+    def __call__(self, scores: Data) -> Floats:
+        log_odds = self.slope * np.asarray(scores) + self.intercept
+        return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
+
+
+@dataclass(frozen=True, eq=False)
+class Staircase:
+    """Call it on scores for their probabilities. Between the scores that it knows, it is linear."""
+
+    scores: Floats
+    probabilities: Floats
+
+    def __call__(self, scores: Data) -> Floats:
+        return np.asarray(np.interp(scores, self.scores, self.probabilities))
+
+
+def platt(scores: Data, y: Data) -> Sigmoid:
+    """The sigmoid that best predicts y from the scores. y is 1 or True for the class in question."""
+    scores, hit = _read(scores, y)
+    # Targets just short of 1 and 0 keep the slope finite when the scores separate the classes.
+    target = np.where(hit, (hit.sum() + 1) / (hit.sum() + 2), 1 / ((~hit).sum() + 2))
+    twice, sides = np.tile(scores, 2), np.repeat([1, 0], len(scores))
+    line = LogisticRegression(C=np.inf).fit(twice, sides, np.r_[target, 1 - target])
+    return Sigmoid(line.coef_.item(), line.intercept_.item())
+
+
+def isotonic(scores: Data, y: Data) -> Staircase:
+    """The rising function of the score that is nearest to y, by pooling adjacent violators."""
+    scores, hit = _read(scores, y)
+    distinct, place = np.unique(scores, return_inverse=True)  # tied scores are pooled at once
+    pools: list[tuple[float, int, int]] = []  # each one's hits, rows and distinct scores
+    for hits, rows in zip(np.bincount(place, hit), np.bincount(place), strict=True):
+        width = 1
+        while pools and pools[-1][0] / pools[-1][1] > hits / rows:  # a step down: merge the two
+            more_hits, more_rows, more_width = pools.pop()
+            hits, rows, width = hits + more_hits, rows + more_rows, width + more_width
+        pools.append((hits, rows, width))
+    return Staircase(distinct, np.concatenate([[hits / rows] * n for hits, rows, n in pools]))
+
+
+METHODS = {"sigmoid": platt, "isotonic": isotonic}
+
+
+@dataclass(eq=False, repr=False)
+class CalibratedClassifierCV(Classifier):
+    """A learner with a map from its scores to probabilities, fitted on out-of-fold scores.
+
+    The scores are those of `decision_function`, or else of `predict_proba`. With more than two
+    classes each gets a map of its own, and the results are scaled to sum to 1.
+
+    Args:
+        estimator: The learner to calibrate; a `LinearSVC` if None.
+        method: "sigmoid" for Platt scaling, or "isotonic".
+        cv: How many folds.
+        random_state: The seed that deals rows into folds.
+    """
+
+    estimator: Learner | None = None
+    method: str = "sigmoid"
+    cv: int = 5
+    random_state: Seed = 0
+
+    def fit(self, X: Data, y: Data) -> Self:
+        """Fit the maps on out-of-fold scores, and the learner itself on all rows."""
+        check_option("method", self.method, METHODS)
+        table, codes, weights = self._begin_fit(X, y)
+        if np.bincount(codes).min() < 2:
+            raise InputError("Calibration holds rows out, so it needs two or more of every class.")
+        learners = [LinearSVC() if self.estimator is None else self.estimator]
+        training = Training(table, self.classes_[codes], weights, self.labels_)
+        scores = training.out_of_fold(learners, self._scores, self.cv, self.random_state)
+        mapped = [1] if len(self.classes_) == 2 else range(len(self.classes_))
+        self.maps_ = [METHODS[self.method](scores[:, i], codes == c) for i, c in enumerate(mapped)]
+        [self.estimator_] = training.fit(learners)
+        return self
+
+    def predict_proba(self, X: Data) -> Floats:
+        """The calibrated probabilities."""
+        table = self._table(X)
+        scores = self._scores([self.estimator_], table).T
+        p = np.column_stack([to(s) for to, s in zip(self.maps_, scores, strict=True)])
+        p = np.maximum(np.hstack([1 - p, p]) if len(self.maps_) == 1 else p, TINY)
+        return np.asarray(p / p.sum(axis=1, keepdims=True))
+
+    def _scores(self, members: list[Any], table: Array) -> Floats:
+        """A column for each class; with two classes, for the second alone."""
+        if hasattr(members[0], "decision_function"):
+            return np.reshape(members[0].decision_function(table), (len(table), -1))
+        p = next(probabilities(members, table, self.labels_))
+        return p[:, 1:] if len(self.classes_) == 2 else p
+
+
+def _read(scores: Data, y: Data) -> tuple[Floats, Array]:
+    marks = as_values(y, np.size(scores))
+    if np.ndim(scores) != 1 or not len(marks) or not np.isfinite(scores).all():
+        raise InputError("scores must hold one finite number for each row.")
+    if not np.isin(marks, [1, 0, -1]).all():
+        raise InputError("y must be 1 for the class in question, and 0 or −1 for the rest.")
+    return np.array(scores, dtype=float), marks == 1

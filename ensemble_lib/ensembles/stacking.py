@@ -1,0 +1,154 @@
+"""Stacking: a second learner is trained to combine the members' outputs."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from ensemble_lib.base.arrays import Array, Data, Floats, Seed
+from ensemble_lib.base.errors import InputError
+from ensemble_lib.base.estimator import Classifier, Learner, Regressor
+from ensemble_lib.base.inputs import as_numbers, check_option
+from ensemble_lib.ensembles.members import answers, probabilities
+from ensemble_lib.ensembles.mixed import Learners, Mixed, Training
+from ensemble_lib.learners.impurity import TINY
+from ensemble_lib.learners.linear import LinearRegression
+
+
+@dataclass(eq=False, repr=False)
+class MultiResponseRegression(Classifier):
+    """One linear regression for each class, from the members' probabilities of that class.
+
+    X holds the first member's K probabilities, then the second's, and so on. After `fit`,
+    `coef_[c, i]` is the weight of member i in the response of class c.
+    """
+
+    takes_any_table = False
+
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """Regress each class's indicator, 1 on its own rows and 0 on the rest."""
+        table, codes, weights = self._begin_fit(X, y, sample_weight)
+        lines = [
+            LinearRegression().fit(said, codes == c, weights)
+            for c, said in enumerate(self._by_class(table))
+        ]
+        self.coef_ = np.array([line.coef_ for line in lines])
+        self.intercept_ = np.array([line.intercept_ for line in lines])
+        return self
+
+    def predict_proba(self, X: Data) -> Floats:
+        """The responses, with negative ones raised to 0, scaled to sum to 1."""
+        said = self._by_class(self._table(X))
+        responses = np.maximum(np.einsum("cji,ci->jc", said, self.coef_) + self.intercept_, TINY)
+        return np.asarray(responses / responses.sum(axis=1, keepdims=True))
+
+    def _by_class(self, table: Array) -> Floats:
+        """The table as class × row × member."""
+        K = len(self.classes_)
+        if table.shape[1] % K:
+            raise InputError(f"X must hold {K} columns for each member, one for each class.")
+        return as_numbers(table, self).reshape(len(table), -1, K).transpose(2, 0, 1)
+
+
+class Stacking(Mixed):
+    """What stacked classifiers and regressors share."""
+
+    final_estimator: Learner | None
+    cv: int
+    out_of_fold: bool
+    random_state: Seed
+
+    def _stack(self, training: Training, default: Learner) -> Self:
+        check_option("out_of_fold", self.out_of_fold, [True, False])
+        learners = self._fit_members(training)  # on all rows: these answer for new ones
+        if self.out_of_fold:
+            Z = training.out_of_fold(learners, self._outputs, self.cv, self.random_state)
+        else:
+            Z = self._outputs(self.estimators_, training.table)
+        meta_learner = default if self.final_estimator is None else self.final_estimator
+        [self.final_estimator_] = replace(training, table=Z).fit([meta_learner])
+        self.meta_features_: Floats = Z
+        return self
+
+    def member_outputs(self, X: Data) -> Floats:
+        """What the meta-learner is shown of these rows: the members' outputs, side by side."""
+        table = self._table(X)
+        return self._outputs(self.estimators_, table)
+
+    def _outputs(self, members: list[Any], table: Array) -> Floats:
+        raise NotImplementedError
+
+
+@dataclass(eq=False, repr=False)
+class StackingClassifier(Stacking, Classifier):
+    """A meta-learner on the members' class probabilities; 0 and 1 from a member that has none.
+
+    After `fit`, `meta_features_` is the table that `final_estimator_` was trained on.
+
+    Args:
+        estimators: The members' learners, each alone or as a (name, learner) pair.
+        final_estimator: The meta-learner; `MultiResponseRegression` if None.
+        cv: How many folds.
+        out_of_fold: If False, the meta-learner sees what the members say of their own training
+            rows, and so trusts whichever memorises them. It is here to show why not.
+        random_state: The seed that deals rows into folds. Members keep their own seeds.
+    """
+
+    estimators: Learners
+    final_estimator: Learner | None = None
+    cv: int = 5
+    out_of_fold: bool = True
+    random_state: Seed = 0
+
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """Fit the members, and then the meta-learner on their outputs."""
+        table, codes, weights = self._begin_fit(X, y, sample_weight)
+        training = Training(table, self.classes_[codes], weights, self.labels_)
+        return self._stack(training, MultiResponseRegression())
+
+    def predict(self, X: Data) -> Array:
+        """The meta-learner's label."""
+        Z = self.member_outputs(X)
+        return np.asarray(self.classes_[next(answers([self.final_estimator_], Z, self.labels_))])
+
+    def predict_proba(self, X: Data) -> Floats:
+        """The meta-learner's probabilities."""
+        Z = self.member_outputs(X)
+        return next(probabilities([self.final_estimator_], Z, self.labels_))
+
+    def _outputs(self, members: list[Any], table: Array) -> Floats:
+        return np.hstack(list(probabilities(members, table, self.labels_)))
+
+
+@dataclass(eq=False, repr=False)
+class StackingRegressor(Stacking, Regressor):
+    """A meta-learner on the members' predictions.
+
+    After `fit`, `meta_features_` is the table that `final_estimator_` was trained on.
+
+    Args:
+        estimators: The members' learners, each alone or as a (name, learner) pair.
+        final_estimator: The meta-learner; `LinearRegression` if None.
+        cv: How many folds.
+        out_of_fold: If False, the meta-learner sees what the members say of their own training
+            rows, and so trusts whichever memorises them. It is here to show why not.
+        random_state: The seed that deals rows into folds. Members keep their own seeds.
+    """
+
+    estimators: Learners
+    final_estimator: Learner | None = None
+    cv: int = 5
+    out_of_fold: bool = True
+    random_state: Seed = 0
+
+    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
+        """Fit the members, and then the meta-learner on their outputs."""
+        return self._stack(Training(*self._begin_fit(X, y, sample_weight)), LinearRegression())
+
+    def predict(self, X: Data) -> Floats:
+        """The meta-learner's prediction."""
+        Z = self.member_outputs(X)
+        return next(answers([self.final_estimator_], Z))
+
+    def _outputs(self, members: list[Any], table: Array) -> Floats:
+        return np.column_stack(list(answers(members, table)))
