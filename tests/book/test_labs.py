@@ -1,0 +1,130 @@
+"""The labs, run as a student would leave them: unsolved, half solved, wrong and solved."""
+
+import re
+from functools import cache
+
+import nbformat
+import numpy as np
+import pytest
+
+from ensemble_lib import display
+from ensemble_lib.base.shipped import shipped_root
+from ensemble_lib.figures.own_model import boundary_figure
+
+LABS = {
+    "adaboost": ("MyAdaBoost", "AdaBoostClassifier"),
+    "bagging": ("MyBagging", "BaggingClassifier"),
+    "stacking": ("MyStack", "LibraryStack"),
+}
+STUB = "raise NotImplementedError"
+every_lab = pytest.mark.parametrize("lab", LABS)
+
+
+@cache
+def cells_of(lab):
+    """The lab's code cells, each with the code of the solution that follows it, if one does."""
+    cells = nbformat.read(shipped_root() / "chapters" / f"lab-{lab}.ipynb", 4).cells
+    solutions = [re.search(r"```python\n(.*?)```", cell.source, re.DOTALL) for cell in cells[1:]]
+    pairs = zip(cells, [*solutions, None], strict=True)
+    return [(cell.source, found and found[1]) for cell, found in pairs if cell.cell_type == "code"]
+
+
+@pytest.fixture
+def run(monkeypatch):
+    """Runs a lab with `attempt(step, stub, solution)` as each step's cell; returns its names."""
+
+    def run_all(lab, attempt):
+        names, step = {}, 0
+        monkeypatch.setattr(
+            display, "boundary", lambda *given: names.update(figure=boundary_figure(*given))
+        )
+        for source, solution in cells_of(lab):
+            if STUB in source:
+                step += 1
+                exec(source, names)
+                source = attempt(step, source, solution)
+            exec(source, names)
+        return names
+
+    return run_all
+
+
+def solved(step, stub, solution):
+    return solution
+
+
+def unsolved(step, stub, solution):
+    return stub
+
+
+def drawn(names):
+    return names["figure"].draw().panels[0].title
+
+
+def wrong_counts(names):
+    [slider] = names["figure"].controls
+    readouts = [names["figure"].draw(size=size).readout["Wrong"] for size in slider.values]
+    return [int(text.split()[0]) for text in readouts]
+
+
+def assert_what_the_page_says(lab, names):
+    model, counts = names["model"], wrong_counts(names)
+    if lab == "adaboost":
+        assert counts[:8] == [3, 3, 1, 1, 1, 1, 0, 0]
+    elif lab == "bagging":
+        truth = np.mean(model.predict(names["fresh"].X) != names["fresh"].y)
+        assert counts[-1] <= 2
+        assert abs(1 - model.oob_score_ - truth) < abs(counts[-1] / 100 - truth) / 2
+    else:
+        assert len(counts) == 4 and 0 < counts[3] < counts[1]
+        assert model.weights_.argmax() == 3 and model.weights_[4] < 0.3
+
+
+@every_lab
+def test_unsolved_it_draws_the_librarys_model_and_says_so(lab, run, capsys):
+    names = run(lab, unsolved)
+    assert [step.outcome for step in names["steps"]] == ["not attempted"] * 5
+    assert drawn(names) == LABS[lab][1]
+    assert "the library's model, in the place of yours" in capsys.readouterr().out
+    assert_what_the_page_says(lab, names)
+
+
+@every_lab
+def test_solved_it_draws_the_students_own_model(lab, run, capsys):
+    names = run(lab, solved)
+    assert drawn(names) == LABS[lab][0]
+    assert "your own model" in capsys.readouterr().out
+    assert_what_the_page_says(lab, names)
+
+
+@every_lab
+@pytest.mark.parametrize("body", [STUB, "pass", "return 1 / 0", "return [[1, 2], 'x']", "return 1"])
+def test_bad_steps_among_good_ones_are_named_and_crash_nothing(lab, body, run, capsys):
+    names = run(lab, lambda n, stub, solution: stub.replace(STUB, body) if n % 3 == 1 else solution)
+    said, outcome = capsys.readouterr().out, "not attempted" if body == STUB else "fails"
+    assert f"Step 1: {outcome}" in said and f"Step 4: {outcome}" in said and "Step 3" not in said
+    assert drawn(names) == LABS[lab][1]
+
+
+@pytest.mark.parametrize(
+    ("lab", "step", "right", "slip", "hint"),
+    [
+        ("adaboost", 3, " / shifted.sum()", "", "Divide by the sum"),
+        ("adaboost", 4, ", sample_weight=D", "", "never see the weights"),
+        ("adaboost", 4, "D = my_update", "my_update", "D never changes"),
+        ("adaboost", 5, "says[:, None] * ", "", "by its say"),
+        ("bagging", 1, "integers(m,", "integers(0, m - 1,", "last row"),
+        ("bagging", 2, "y[rows]", "y", "no longer match"),
+        ("bagging", 3, ">=", ">", "tie"),
+        ("bagging", 4, "~", "", "are in the sample"),
+        ("bagging", 5, "voted[covered] != y[covered]", "voted != y", "leave them out"),
+        ("stacking", 1, "[:, 1]", "[:, 0]", "column 1"),
+        ("stacking", 2, "X[~held], y[~held]", "X, y", "rows that they were fitted on"),
+        ("stacking", 3, "np.where(y == 1, 1.0, 0.0)", "y", "Use 1 and 0"),
+        ("stacking", 5, "0.5", "0", "the bar is 0.5"),
+    ],
+)
+def test_a_slip_in_a_solution_is_named(lab, step, right, slip, hint, run):
+    names = run(lab, lambda n, _, code: code.replace(right, slip) if n == step else code)
+    assert hint in names["steps"][step - 1].hint
+    assert drawn(names) == LABS[lab][1]

@@ -1,0 +1,164 @@
+"""The homework: fair for every seed, answered rightly, and the same for good."""
+
+import hashlib
+import math
+import os
+import subprocess
+import sys
+from dataclasses import astuple
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pytest
+
+from ensemble_lib import AdaBoostClassifier
+from ensemble_lib.checks.homework import answer_key, handouts, homework
+
+SEEDS = [*range(20240001, 20240101), *(f"2024B{n:03}" for n in range(100))]
+
+
+@pytest.fixture(scope="module")
+def sheets():
+    return [homework(seed) for seed in SEEDS]
+
+
+def every_rule():
+    """All twelve stumps, and the two rules that give one label."""
+    for (column, name), cut, sign in product(
+        enumerate(["density", "sugar"]), (0.5, 1.5, 2.5, 3.5), (1, -1)
+    ):
+        if cut > 1 or column == 0:
+            text = f"{name} {'>' if sign > 0 else '≤'} {cut}"
+            yield text, lambda x, c=column, t=cut, s=sign: s if x[c] > t else -s
+
+
+def test_boosting_agrees_with_exact_fractions_and_has_no_ties(sheets):
+    for sheet in sheets:
+        task, answers = sheet.boosting, sheet.answers()
+        rows = list(zip(task.melons, task.labels, strict=True))
+        D, texts, errors, score = [Fraction(1, len(rows))] * len(rows), [], [], 0
+        for one in task.rounds:
+            assert list(one.weights) == D and math.lcm(*(w.denominator for w in D)) <= 160
+            ranked = sorted(
+                (sum(w for w, (x, f) in zip(D, rows, strict=True) if rule(x) != f), text, rule)
+                for text, rule in every_rule()
+            )
+            (error, text, rule), (second, _, _) = ranked[:2]
+            assert 0 < error < second < 1 - error
+            odds = (1 - error) / error
+            grown = [w * odds if rule(x) != f else w for w, (x, f) in zip(D, rows, strict=True)]
+            D = [w / sum(grown) for w in grown]
+            texts.append(text)
+            errors.append(error)
+            score += rule(task.new) * math.log(odds) / 2
+        assert len(set(texts)) == 3 and abs(score) > 0.1 and task.new not in task.melons
+        assert answers["1a ripe if"] == "; ".join(texts)
+        assert [Fraction(text) for text in answers["1a ε"].split(";")] == errors
+        assert float(answers["1b H"].replace("−", "-")) == round(score, 2)
+
+
+def test_boosting_agrees_with_the_library(sheets):
+    for sheet in sheets:
+        task = sheet.boosting
+        model = AdaBoostClassifier(n_estimators=3).fit(task.melons, task.labels)
+        says = [float(text) for text in sheet.answers()["1a α"].split(";")]
+        assert model.estimator_weights_ == pytest.approx(says, abs=5e-4)
+        assert model.decision_function([task.new])[0] == pytest.approx(task.score)
+
+
+def test_every_melon_has_a_clear_out_of_bag_vote_and_the_errors_are_right(sheets):
+    for sheet in sheets:
+        task, answers = sheet.out_of_bag, sheet.answers()
+        y, said, m = np.array(task.labels), np.array(task.said), len(task.labels)
+        unseen = np.array([np.bincount(sample, minlength=m) == 0 for sample in task.samples])
+        assert np.shape(task.samples) == (5, m) and (said == y)[~unseen].all()
+        votes = np.sign(np.sum(said * unseen, axis=0))
+        assert votes.all()
+        wrong, by_all = np.flatnonzero(votes != y) + 1, np.sum(np.sign(said.sum(axis=0)) != y)
+        assert answers["2a wrong"] == "; ".join(map(str, wrong))
+        assert Fraction(answers["2a error"]) == Fraction(len(wrong), m) < Fraction(1, 2)
+        assert Fraction(answers["2b error"]) == Fraction(by_all, m) < Fraction(len(wrong), m)
+
+
+def test_the_split_is_exact_as_printed(sheets):
+    for sheet in sheets:
+        task, answers = sheet.averaging, sheet.answers()
+        w = np.array([Fraction(tenths, 10) for tenths in task.tenths])
+        h, f = np.array(task.said, dtype=object), np.array(task.truth, dtype=object)
+        H = np.array([int(text) for text in answers["3a H"].split(";")], dtype=object)
+        mean, ambiguity, error = (Fraction(answers[f"3b {name}"]) for name in "ĒĀE")
+        assert sum(w) == 1 and min(w) > 0 and (w @ h == H).all()
+        assert mean == sum(w @ (h - f) ** 2) / 2
+        assert ambiguity == sum(w @ h**2 - H**2) / 2 > 0
+        assert error == mean - ambiguity > 0
+        best = Fraction(min(((h - f) ** 2).sum(axis=1)), 2)
+        assert best != error and answers["3c"] == ("yes" if error < best else "no")
+
+
+def test_a_class_gets_different_sheets(sheets):
+    for part in ("boosting", "out_of_bag", "averaging"):
+        assert len({getattr(sheet, part) for sheet in sheets}) >= 0.98 * len(sheets)
+    assert len({tuple(sheet.answers().values()) for sheet in sheets}) == len(sheets)
+    assert {sheet.answers()["3c"] for sheet in sheets} == {"yes", "no"}
+
+
+def test_a_variant_that_has_been_handed_out_never_changes():
+    sheet = homework("2024A017")
+    assert ["".join(map(str, melon)) for melon in sheet.boosting.melons] == [
+        *("11", "13", "21", "22", "23", "24", "33", "41", "42", "43")
+    ]
+    assert sheet.boosting.labels == (1, 1, -1, 1, 1, -1, 1, 1, 1, 1)
+    assert sheet.out_of_bag.samples[0] == (1, 1, 2, 3, 4, 6, 6, 7, 7)
+    assert sheet.averaging.said == ((10, 15), (13, 8), (8, 13))
+    assert list(sheet.answers().values()) == [
+        *("sugar ≤ 3.5; sugar > 1.5; density > 2.5", "1/10; 1/6; 4/15", "1.099; 0.805; 0.506"),
+        *("+0.21", "2; 3; 7", "3/9", "0/9", "11; 12", "9", "7", "2", "no"),
+    ]
+
+
+def test_no_condition_has_changed_for_any_of_these_seeds(sheets):
+    numbers = [astuple(sheet) for sheet in sheets]
+    assert hashlib.sha256(repr(numbers).encode()).hexdigest()[:16] == "b687d1932a1cc73f"
+
+
+def test_another_python_run_gives_the_same_sheet():
+    code = "from ensemble_lib.checks.homework import homework; print(ascii(homework('李雷')))"
+    env = os.environ | {"PYTHONHASHSEED": "123"}
+    run = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, check=True)
+    assert run.stdout.decode().splitlines() == ascii(homework("李雷")).splitlines()
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ["2024A017", " 2024a017\n", "2024 A017", "２０２４Ａ０１７"],
+        [17, "17", "0017", 17.0, np.int32(17), np.float64(17)],
+        [0, "000"],
+    ],
+)
+def test_ways_of_writing_one_seed_give_one_sheet(forms):
+    assert len({astuple(homework(form))[1:] for form in forms}) == 1
+
+
+@pytest.mark.parametrize("seed", [None, "", "  ", True, 1.5, float("nan"), 1e20, [1]])
+def test_what_is_no_seed_is_refused(seed):
+    with pytest.raises(ValueError, match="A seed is"):
+        homework(seed)
+
+
+@pytest.mark.parametrize("seeds", ["2024A017", 17, []])
+def test_a_key_needs_a_list(seeds):
+    with pytest.raises(ValueError, match="list of seeds"):
+        answer_key(seeds)
+
+
+def test_the_key_has_each_students_answers_in_order(sheets):
+    key = answer_key(iter(SEEDS[98:102]))
+    assert key.rows == [[sheet.seed, *sheet.answers().values()] for sheet in sheets[98:102]]
+
+
+def test_handouts_show_seeds_as_typed_and_give_nothing_away():
+    page = handouts(["<b>Li</b>", "2024A017"])
+    assert "&lt;b&gt;Li" in page and page.count("Homework for") == 2
+    assert "4/15" in homework("2024A017").solutions()._repr_html_() and "4/15" not in page
