@@ -1,0 +1,35 @@
+"""Published experiments, rerun and set beside their figures."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ensemble_lib.base.html import Table
+from ensemble_lib.base.inputs import check_count, check_option
+from ensemble_lib.datasets.published import PUBLISHED
+from ensemble_lib.display.progress import progress
+from ensemble_lib.theory.comparison import standard_error
+from ensemble_lib.theory.reproduction import Rerun, error_of
+
+
+def rerun(*problems: str, repeats: int = 10) -> list[Rerun]:
+    """Run every method that has a published figure on these problems, with a progress bar."""
+    for problem in problems:
+        check_option("problem", problem, PUBLISHED)
+    seeds = range(check_count("repeats", repeats, least=2))
+    pairs = [(problem, method) for problem in problems for method in PUBLISHED[problem]]
+    return [Rerun(*pair, [error_of(*pair, seed) for seed in seeds]) for pair in progress(pairs)]
+
+
+def beside_published(reruns: Iterable[Rerun]) -> Table:
+    """Each mean with its standard error, the published figure, and whether the two agree."""
+    rows = [
+        [
+            f"{one.problem}, {one.method}",
+            PUBLISHED[one.problem][one.method],
+            f"{np.mean(one.errors):.1f}\u00a0±\u00a0{standard_error(one.errors):.1f}",
+            f"{'within' if one.agrees else 'MISSES'}\u00a0{one.tolerance:.1f}",
+        ]
+        for one in reruns
+    ]
+    return Table(["test error", "published", "ours", "tolerance"], rows, digits=1)

@@ -1,0 +1,131 @@
+import runpy
+from dataclasses import replace
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from sklearn.dummy import DummyRegressor
+from sklearn.model_selection import cross_val_score
+
+from ensemble_lib.base.folds import folds
+from ensemble_lib.datasets import Dataset, load_shipped, load_watermelon, make_friedman
+from ensemble_lib.datasets.published import train_and_test
+from ensemble_lib.display import compare
+from ensemble_lib.display.progress import progress
+from ensemble_lib.theory.comparison import guess_task
+from ensemble_lib.theory.reproduction import Rerun, error_of
+
+
+def quick(data, *task, **options):
+    return compare(data, *task, **{"n_estimators": 8, "cv": 3} | options)
+
+
+def test_classes_with_text_columns_and_empty_cells():
+    errors = quick(load_shipped("house_votes")).result.errors
+    assert errors.pop("Commonest class").mean() == pytest.approx(168 / 435)
+    assert list(errors) == ["Pruned tree", "AdaBoost", "Bagging", "Random forest"]
+    assert all(one.mean() < 0.09 for one in errors.values())
+
+
+def test_a_quantity_gets_gradient_boosting_and_is_scored_as_scikit_learn_scores_it():
+    data = make_friedman(90, random_state=0)
+    report = quick(data)
+    cv, scoring = folds(data.y, 3, False, 0), "neg_mean_squared_error"
+    expected = -cross_val_score(DummyRegressor(), data.X, data.y, cv=cv, scoring=scoring)
+    assert report.result.errors["Mean"] == pytest.approx(expected)
+    assert "Gradient boosting" in report.result.errors and "stands in" in repr(report)
+
+
+def test_no_method_sees_the_held_out_rows():
+    rng = np.random.default_rng(0)
+    noise = Dataset(rng.random((300, 3)), rng.integers(2, size=300), ["a", "b", "c"])
+    assert all(one.mean() > 0.4 for one in quick(noise).result.errors.values())
+
+
+@pytest.mark.parametrize(
+    ("y", "task"),
+    [
+        (["a", "b", "c"], "classification"),
+        ([0.5, 1.5, 0.5], "classification"),
+        ([1, 2, 7] * 2, "classification"),
+        ([1, 2, 7], "regression"),
+        ([0.5, 1.5, 2.5] * 9, "regression"),
+        ([*range(11)] * 9, "regression"),
+    ],
+)
+def test_the_guess(y, task):
+    assert guess_task(np.array(y)) == task
+
+
+def test_the_guess_is_stated_and_can_be_overridden():
+    data = Dataset(np.arange(30.0), np.arange(30) // 10, ["x"], "grade", ("Read by hand.",))
+    assert "Read by hand.\nThe target 'grade' is taken as 3 classes. That is a guess" in repr(
+        quick(data)
+    )
+    assert "Mean" in quick(data, "regression").result.errors
+
+
+def test_rare_classes_names_and_long_tables_get_notes_and_no_warning(recwarn):
+    X = np.array([[f"n{j}", j % 7] for j in range(40)], dtype=object)
+    data = Dataset(X, np.array(["usual"] * 39 + ["odd"]), ["who", "x"])
+    assert "'odd' (1)" in repr(quick(data)) and "passed over 'who'" in repr(quick(data))
+    assert "A random 20 of the 40" in repr(quick(replace(data, y=X[:, 1] % 2), max_rows=20))
+    assert not recwarn
+
+
+def test_a_method_that_cannot_be_fitted_is_left_out_with_its_reason():
+    report = quick(Dataset(np.ones(12), np.arange(12) % 2, ["x"]))
+    assert "AdaBoost" not in report.result.errors
+    assert "AdaBoost is left out. No learner beats chance" in repr(report)
+
+
+def test_refusals():
+    melons = load_watermelon("all")
+    for cause, arguments in {
+        "takes a Dataset": ["file.csv"],
+        "task must be": [melons, "classes"],
+        "1 different value in": [replace(melons, y=np.ones(17))],
+        "17 different values": [replace(melons, y=np.arange(17).astype(str))],
+        "needs numbers": [replace(melons, y=melons.X[:, 0]), "regression"],
+    }.items():
+        with pytest.raises(ValueError, match=cause):
+            quick(*arguments)
+
+
+def test_names_show_as_typed_and_no_figure_stays_open():
+    before = plt.get_fignums()
+    report = quick(replace(load_watermelon(), target_name="<b>$a_$</b>好瓜"))
+    assert "<b>" not in report._repr_html_() and "&lt;b&gt;" in report._repr_html_()
+    assert "$a_$" in report.picture("svg").decode() and plt.get_fignums() == before
+
+
+def test_a_progress_bar_shows_in_a_terminal_and_never_in_the_build(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    monkeypatch.setenv("ENSEMBLE_BOOK_BUILD", "1")
+    assert list(progress([1, 2])) == [1, 2] and not capsys.readouterr().err
+    monkeypatch.delenv("ENSEMBLE_BOOK_BUILD")
+    assert list(progress([1, 2])) == [1, 2] and "0/2" in capsys.readouterr().err
+
+
+def test_a_split_parts_the_table_ninety_to_ten():
+    train, test = train_and_test("sonar", 3)
+    assert (len(train.y), len(test.y)) == (187, 21)
+    assert sorted([*train.X.tolist(), *test.X.tolist()]) == sorted(load_shipped("sonar").X.tolist())
+
+
+def test_one_repeat_on_the_spheres_is_near_the_published_figures():
+    errors = [error_of("spheres", method, 0) for method in ("stump", "large tree", "Real AdaBoost")]
+    assert errors == pytest.approx([45.8, 24.7, 5.8], abs=2)
+
+
+def test_a_miss_on_either_side_fails_the_reproduction(capsys):
+    report = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "reproduce.py")["report"]
+    # Two repeats 2 apart have a standard error of 1, so 15.9 ± 3 is allowed.
+    for mean, status in {18.8: 0, 19.0: 1, 13.0: 0, 12.8: 1}.items():
+        assert report([Rerun("sonar", "forest", [mean - 1, mean + 1])]) == status
+    assert "MISSES" in capsys.readouterr().out
+    assert [Rerun("Friedman 1", "bagging", [e - 1, e + 1]).agrees for e in (6.7, 6.8)] == [
+        True,
+        False,
+    ]
