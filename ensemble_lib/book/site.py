@@ -98,6 +98,7 @@ def _configure_kernels(folder: Path) -> None:
     settings.parent.mkdir(parents=True, exist_ok=True)
     settings.write_text('c.IPKernelApp.log_level = "ERROR"\nc.HistoryManager.enabled = False\n')
     os.environ["IPYTHONDIR"] = str(folder)
+    os.environ["ENSEMBLE_BOOK_BUILD"] = "1"  # a page has no use for progress bars
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # chapters already run side by side
 
 

@@ -47,7 +47,7 @@ class Trainer:
         self.y = y if labels is None else labels.classes[y]
         self.learner: Any = copy.deepcopy(learner)
         self.grower: Grower | None = None
-        if type(learner) in OWN_TREES:
+        if type(learner) in OWN_TREES and (labels is None or len(np.unique(y)) == len(labels)):
             self.grower, _ = cast(Tree, self.learner)._prepare(table, self.y, None)
 
     def fit_samples(self, counts: Ints, seeds: Sequence[int]) -> list[Any]:

@@ -16,7 +16,7 @@ from ensemble_lib.learners.nodes import LEAF, Nodes, branches
 from ensemble_lib.learners.splits import Splits, best_splits
 from ensemble_lib.learners.targets import Rows, Target
 
-BATCH = 150_000  # table cells looked at in one level; larger batches fall out of the CPU's cache
+BATCH = 200_000  # table cells looked at in one level; larger batches fall out of the CPU's cache
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """How mixed a set of rows is.
 
-Each measure takes the weight of every class along the first axis, so `entropy([8, 9])` is the
+Each function takes the weight of every class along the first axis, so `entropy([8, 9])` is the
 entropy of eight rows of one class and nine of another. Further axes hold further sets.
 """
 
@@ -15,25 +15,44 @@ TINY = np.finfo(float).tiny
 
 def entropy(weights: Data) -> Floats:
     """−Σ p log₂ p, in bits."""
-    p = _shares(weights)
-    return np.asarray(0 - (p * np.log2(np.maximum(p, TINY))).sum(axis=0))[()]
+    return _per_unit_weight(_entropy_cost, weights)
 
 
 def gini(weights: Data) -> Floats:
-    """1 − Σ p²: the chance that two rows drawn at random differ in class."""
-    weights = np.asarray(weights, dtype=float)
-    square = np.maximum(weights.sum(axis=0) ** 2, TINY)
-    return np.asarray(1 - np.einsum("k...,k...->...", weights, weights) / square)[()]
+    """Σ p (1 − p): the chance that two rows drawn at random differ in class."""
+    return _per_unit_weight(_gini_cost, weights)
 
 
 def error(weights: Data) -> Floats:
     """1 − max p: the share that is wrong if every row is given the majority's class."""
-    return np.asarray(1 - _shares(weights).max(axis=0))[()]
+    return _per_unit_weight(_error_cost, weights)
 
 
-IMPURITIES: dict[str, Callable[[Data], Floats]] = {"entropy": entropy, "gini": gini, "error": error}
+# A set's cost is its total weight times its impurity. Written as below, a nearly pure set's cost
+# keeps all its digits, which 1 − Σ p² would not, and so equal splits really tie.
 
 
-def _shares(weights: Data) -> Floats:
+def _entropy_cost(weights: Floats, total: Floats) -> Floats:
+    log_shares = np.log2(np.maximum(weights / (total + TINY), TINY))
+    return np.asarray(0 - np.einsum("k...,k...->...", weights, log_shares))
+
+
+def _gini_cost(weights: Floats, total: Floats) -> Floats:
+    if len(weights) == 2:
+        return np.asarray(2 * weights[0] * weights[1] / (total + TINY))
+    return np.asarray(np.einsum("k...,k...->...", weights, total - weights) / (total + TINY))
+
+
+def _error_cost(weights: Floats, total: Floats) -> Floats:
+    return np.asarray(total - weights.max(axis=0))
+
+
+Cost = Callable[[Floats, Floats], Floats]
+COSTS: dict[str, Cost] = {"entropy": _entropy_cost, "gini": _gini_cost, "error": _error_cost}
+IMPURITIES = {"entropy": entropy, "gini": gini, "error": error}
+
+
+def _per_unit_weight(cost: Cost, weights: Data) -> Floats:
     weights = np.asarray(weights, dtype=float)
-    return np.asarray(weights / np.maximum(weights.sum(axis=0), TINY))
+    total = weights.sum(axis=0)
+    return np.asarray(cost(weights, total) / (total + TINY))[()]

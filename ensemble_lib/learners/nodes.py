@@ -72,7 +72,7 @@ def _walk_together(trees: Sequence[Nodes], X: Floats, has_empty: bool) -> Ints:
 
     node = stop = roots.repeat(len(X))
     walker = np.arange(len(node))
-    row_start = np.tile(np.arange(0, X.size, X.shape[1]), len(trees))
+    row_start = np.arange(0, X.size, X.shape[1])[None].repeat(len(trees), axis=0).ravel()
     for step in range(1, max(tree.depth[-1] for tree in trees) + 1):
         x, before = X.take(row_start + feature.take(node)), node
         if plain:

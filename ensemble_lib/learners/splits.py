@@ -88,17 +88,26 @@ def _tabulate(
 
 
 def _number(keys: Ints, n_keys: int) -> tuple[Ints, Ints]:
-    """The distinct keys in order, and each key's place among them."""
-    if n_keys > 8 * keys.size:
-        distinct, place = np.unique(keys.ravel(), return_inverse=True)
-        return distinct, place.reshape(keys.shape)
-    keys = keys.astype(np.intp, copy=False)  # few enough to tick off, which beats sorting
-    present = np.zeros(n_keys, dtype=bool)
-    present[keys] = True
-    distinct = np.flatnonzero(present)
-    place = np.empty(n_keys, dtype=np.intp)
-    place[distinct] = np.arange(len(distinct))
-    return distinct, place.take(keys)
+    """`np.unique(keys, return_inverse=True)` for keys below n_keys, by the quickest way."""
+    if n_keys <= 6 * keys.size:  # few enough to tick off
+        keys = keys.astype(np.intp, copy=False)
+        present = np.zeros(n_keys, dtype=bool)
+        present[keys] = True
+        distinct = np.flatnonzero(present)
+        place = np.empty(n_keys, dtype=np.intp)
+        place[distinct] = np.arange(len(distinct))
+        return distinct, place.take(keys)
+
+    flat, bits = keys.ravel(), keys.size.bit_length()
+    if n_keys.bit_length() + bits < 64:  # sorting keys that carry their positions beats argsort
+        order = np.sort((flat << bits) | np.arange(len(flat))) & ((1 << bits) - 1)
+    else:
+        order = flat.argsort()
+    ordered = flat[order]
+    new = np.append(True, ordered[1:] != ordered[:-1])
+    place = np.empty(len(flat), dtype=np.intp)
+    place[order] = new.astype(np.intp).cumsum() - 1
+    return ordered[new], place.reshape(keys.shape)
 
 
 def _cost_of_thresholds(cells: Cells, target: Target) -> tuple[Floats, Ints]:
@@ -108,12 +117,16 @@ def _cost_of_thresholds(cells: Cells, target: Target) -> tuple[Floats, Ints]:
     np.cumsum(left, axis=1, out=left)
     right = cells.known.repeat(cells.length, axis=1)
     right -= left
-    right_is_heavier: Bools = target.weight(right) > target.weight(left)
+    on_left, on_right = target.weight(left), target.weight(right)
+    right_is_heavier: Bools = on_right > on_left
     if cells.empty is not None:
         empty = cells.empty.repeat(cells.length, axis=1)
         left += empty * ~right_is_heavier
         right += empty * right_is_heavier
-    return target.cost(left) + target.cost(right), right_is_heavier.astype(np.int16)
+        on_left, on_right = target.weight(left), target.weight(right)
+    return target.cost(left, on_left) + target.cost(right, on_right), right_is_heavier.astype(
+        np.int16
+    )
 
 
 def _cost_of_categories(cells: Cells, target: Target) -> tuple[Floats, Ints]:
@@ -122,7 +135,9 @@ def _cost_of_categories(cells: Cells, target: Target) -> tuple[Floats, Ints]:
     heaviest = _first_least(-target.weight(tallies), cells.first, 0)
     if cells.empty is not None:
         tallies[:, heaviest] += cells.empty
-    return np.add.reduceat(target.cost(tallies), cells.first), cells.rank[heaviest]
+    return np.add.reduceat(target.cost(tallies, target.weight(tallies)), cells.first), cells.rank[
+        heaviest
+    ]
 
 
 def _first_least(scores: Floats, first: Ints, tolerance: Floats | float) -> Ints:

@@ -1,5 +1,6 @@
 """The decision stump: a tree of one question."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -9,7 +10,7 @@ from ensemble_lib.base.arrays import TIE, Array, Floats, Seed
 from ensemble_lib.learners.columns import Columns, midpoint
 from ensemble_lib.learners.growth import Grower
 from ensemble_lib.learners.nodes import LEAF, Nodes
-from ensemble_lib.learners.targets import Classes, Target
+from ensemble_lib.learners.targets import Classes, Target, exact
 from ensemble_lib.learners.tree import DecisionTreeClassifier
 
 
@@ -49,11 +50,13 @@ class SortedStumps(Grower):
     def __init__(self, columns: Columns, target: Classes) -> None:
         super().__init__(columns, target, max_depth=1, k=len(columns.ranks))
         self.order = np.argsort(columns.ranks, axis=1, kind="stable")  # attribute × position
-        self.is_class = target.y[self.order] == np.arange(len(target.labels))[:, None, None]
+        classes = np.arange(len(target.labels))[:, None, None]
+        self.is_class = (target.y[self.order] == classes).astype(float)
         values = np.take_along_axis(columns.numbers.T, self.order, axis=1)
-        self.thresholds = midpoint(values[:, :-1], values[:, 1:])
-        self.barred = np.where(values[:, :-1] < values[:, 1:], 0, np.inf)  # no cut between equals
-        self.n_cuts = np.sum(self.barred == 0)
+        following = np.append(values[:, 1:], values[:, -1:], axis=1)
+        self.thresholds = midpoint(values, following)
+        self.barred = np.where(values < following, 0, np.inf)  # no cut between equal values
+        self.n_cuts = np.sum(values < following)
 
     def grow(self, weights: Array, seeds: Sequence[Seed]) -> list[Nodes]:
         if len(weights) == 1 and weights.all():  # a row of weight 0 must not place a threshold
@@ -61,19 +64,18 @@ class SortedStumps(Grower):
         return super().grow(weights, seeds)
 
     def _best_stump(self, weights: Floats) -> Nodes:
-        mass = weights.sum()
-        by_class = self.is_class * (weights / mass).take(self.order)
-        left = by_class[..., :-1].cumsum(axis=2)
-        right = by_class[..., :0:-1].cumsum(axis=2)[..., ::-1]  # total − left would lose light rows
-        total = left[:, 0, 0] + right[:, 0, 0]
-        impurity = self.target.cost(total)
-        if np.count_nonzero(total) < 2:
-            return super().grow(weights[None], [None])[0]
+        target, exponent = self.target, math.frexp(weights.sum())[1]
+        left = self.is_class * exact(weights, exponent).take(self.order)
+        left.cumsum(axis=2, out=left)
+        total = left[:, :1, -1:]
+        right = total - left
+        cost = target.cost(left, target.weight(left))
+        impurity = cost[0, -1]  # with every row on the left
+        cost += target.cost(right, target.weight(right))
+        cost += self.barred
+        j, i = divmod(int((cost <= cost.min() + TIE * impurity).argmax()), cost.shape[1])
 
-        cost = self.target.cost(left) + self.target.cost(right) + self.barred
-        j, i = divmod(int((cost <= cost.min() + TIE * abs(impurity)).argmax()), cost.shape[1])
-
-        tallies = np.array([total, left[:, j, i], right[:, j, i]])
+        tallies = np.array([total[:, 0, 0], left[:, j, i], right[:, j, i]])
         share = tallies.sum(axis=1)
         value = tallies / share[:, None]
         return Nodes(
@@ -81,10 +83,10 @@ class SortedStumps(Grower):
             threshold=np.array([self.thresholds[j, i], np.inf, np.inf]),
             child=np.array([1, 1, 2]),
             n_branches=np.array([2, 0, 0]),
-            heaviest=np.array([int(share[2] > share[1] + TIE), 0, 0]),
+            heaviest=np.array([int(share[2] > share[1]), 0, 0]),
             depth=np.array([0, 1, 1]),
-            weight=share * mass,
+            weight=np.ldexp(share, exponent),
             value=value,
-            answer=self.target.answers(value),
+            answer=target.answers(value),
             n_tried=np.array([self.n_cuts, 0, 0]),
         )

@@ -12,7 +12,7 @@ import numpy as np
 
 from ensemble_lib.base.arrays import Array, Bools, Floats, Ints
 from ensemble_lib.base.labels import Labels
-from ensemble_lib.learners.impurity import TINY
+from ensemble_lib.learners.impurity import TINY, Cost
 
 GRAIN = 2.0**-51
 
@@ -42,13 +42,17 @@ class Rows:
         return _sums(self.node, amounts, self.n_nodes)
 
     def exact_weight(self) -> Floats:
-        """The weights, scaled to sum to at most 1 at each node and rounded to whole GRAINs.
+        """The weights, made `exact` within each node."""
+        return exact(self.weight, np.frexp(self.total(self.weight))[1][self.node])
 
-        Sums of such numbers are exact. So total − left is the right side's true weight, and no
-        node's rounding reaches the next, however unequal boosting has made their weights.
-        """
-        exponent = np.frexp(self.total(self.weight))[1]
-        return np.maximum(_in_grains(np.ldexp(self.weight, -exponent[self.node])), GRAIN)
+
+def exact(weights: Floats, exponent: Ints | int) -> Floats:
+    """Weights whose total is below 2^exponent, scaled by that and rounded to whole GRAINs.
+
+    Sums of such numbers are exact. So total − left is the right side's true weight, and no node's
+    rounding reaches the next, however unequal boosting has made their weights.
+    """
+    return np.maximum(_in_grains(np.ldexp(weights, -exponent)), GRAIN)
 
 
 class Target(Protocol):
@@ -69,7 +73,7 @@ class Target(Protocol):
     def weight(self, tallies: Floats) -> Floats:
         """The weight of each set."""
 
-    def cost(self, tallies: Floats) -> Floats:
+    def cost(self, tallies: Floats, weight: Floats, /) -> Floats:
         """Weight times impurity for each set, apart from terms that no split changes."""
 
 
@@ -79,7 +83,7 @@ class Classes:
 
     y: Ints
     labels: Labels
-    impurity: Callable[[Floats], Floats]
+    measure: Cost
 
     def values(self, rows: Rows) -> Floats:
         tallies = self._tally(rows, rows.weight)(rows.node, rows.n_nodes)
@@ -90,13 +94,14 @@ class Classes:
 
     def tally(self, rows: Rows) -> tuple[Tally, Floats]:
         tally = self._tally(rows, rows.exact_weight())
-        return tally, self.cost(tally(rows.node, rows.n_nodes))
+        whole = tally(rows.node, rows.n_nodes)
+        return tally, self.cost(whole, self.weight(whole))
 
     def weight(self, tallies: Floats) -> Floats:
-        return np.asarray(tallies.sum(axis=0))
+        return np.asarray(tallies[0] + tallies[1] if len(tallies) == 2 else tallies.sum(axis=0))
 
-    def cost(self, tallies: Floats) -> Floats:
-        return self.weight(tallies) * self.impurity(tallies)
+    def cost(self, tallies: Floats, weight: Floats) -> Floats:
+        return self.measure(tallies, weight)
 
     def _tally(self, rows: Rows, weight: Floats) -> Tally:
         y, n_classes = self.y[rows.index], len(self.labels)
@@ -130,13 +135,13 @@ class Values:
     def weight(self, tallies: Floats) -> Floats:
         return np.asarray(tallies[0])
 
-    def cost(self, tallies: Floats) -> Floats:
-        return np.asarray(-(tallies[1] ** 2) / np.maximum(tallies[0], GRAIN))
+    def cost(self, tallies: Floats, weight: Floats) -> Floats:
+        return np.asarray(-(tallies[1] ** 2) / (weight + TINY))
 
 
 def _sums(sets: Ints, amounts: Array, n_sets: int) -> Floats:
     if sets.ndim > 1:
-        sets, amounts = sets.ravel(), np.tile(amounts, len(sets))
+        sets, amounts = sets.ravel(), amounts[None].repeat(len(sets), axis=0).ravel()
     return np.bincount(sets, amounts, n_sets).astype(float, copy=False)
 
 

@@ -11,7 +11,7 @@ from ensemble_lib.base.estimator import Classifier, Estimator, Regressor
 from ensemble_lib.base.inputs import check_count, check_option
 from ensemble_lib.learners.columns import Columns
 from ensemble_lib.learners.growth import Grower
-from ensemble_lib.learners.impurity import IMPURITIES
+from ensemble_lib.learners.impurity import COSTS
 from ensemble_lib.learners.nodes import LEAF, walk
 from ensemble_lib.learners.targets import Classes, Target, Values
 
@@ -86,9 +86,9 @@ class DecisionTreeClassifier(Tree, Classifier):
         return self.tree_.value[leaves]
 
     def _read(self, X: Data, y: Data, sample_weight: Data) -> tuple[Array, Target, Floats]:
-        check_option("criterion", self.criterion, IMPURITIES)
+        check_option("criterion", self.criterion, COSTS)
         table, codes, weights = self._begin_fit(X, y, sample_weight)
-        return table, Classes(codes, self.labels_, IMPURITIES[self.criterion]), weights
+        return table, Classes(codes, self.labels_, COSTS[self.criterion]), weights
 
 
 @dataclass(eq=False, repr=False)
