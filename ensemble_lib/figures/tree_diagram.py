@@ -24,9 +24,7 @@ class Diagram:
     tree: DecisionTreeClassifier
     feature_names: Sequence[str]
     class_names: Sequence[str]  #: in the order of the tree's `classes_`
-    class_codes: Sequence[
-        int
-    ] = ()  #: their colours, if the tree saw only some of a figure's classes
+    class_codes: Sequence[int] = ()  #: their colours, if the tree saw only some of the classes
     yes_no: tuple[str, str] = ("yes", "no")
 
     def panel(self, title: str, depth: int | None = None, lit: int | None = None) -> Panel:
@@ -45,7 +43,7 @@ class Diagram:
             if nodes.feature[node] == LEAF or level == depth:
                 words.append(self._leaf(node, x, level))
             elif nodes.child[node] not in across:
-                words.append(Text(x, level, "more\ntests", box=True, color="grey"))
+                words.append(Text(x, level, "and\nso on", box=True, color="grey"))
             else:
                 question, answers = self._test(node)
                 words.append(Text(x, level, question, box=True))
@@ -73,11 +71,13 @@ class Diagram:
 
 def _branch(start: float, end: float, level: int, lit: bool) -> Mark:
     x, y = [start, end, end], [level, level, level + 1]
-    return Line(x, y, color="blue", width=4) if lit else Line(x, y, color="grey", width=1.3)
+    if lit:
+        return Line(x, y, color="blue", width=4, label="the way taken")
+    return Line(x, y, color="grey", width=1.3)
 
 
 def _layout(nodes: Nodes) -> dict[int, float]:
-    """How far across each node stands: the ends one apart, a test amid its outer branches."""
+    """How far across each node stands: the ends one apart, a question over its middle branch."""
     shown, opened, ends = [0], set(), 1
     for node in shown:  # the list grows as we go, level by level
         more = int(nodes.n_branches[node]) - 1
@@ -91,7 +91,7 @@ def _layout(nodes: Nodes) -> dict[int, float]:
 
     def place(node: int) -> float:
         below = [place(child) for child in nodes.children(node)] if node in opened else []
-        across[node] = (below[0] + below[-1]) / 2 if below else next(slots)
+        across[node] = float(np.median(below)) if below else next(slots)
         return across[node]
 
     place(0)

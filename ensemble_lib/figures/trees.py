@@ -69,19 +69,23 @@ def sweep_cuts(data: PointSet, attribute: int, weighted: bool) -> Sweep:
     return Sweep(axis, weights, np.r_[axis.low, values, axis.high], sides, scores)
 
 
-def _scores_panel(sweep: Sweep, threshold: float) -> Panel:
-    marks: list[Mark] = [Rule(x=threshold, dash=False)]
-    for name, color in SCORE_COLORS.items():
-        score, best = sweep.scores[name], sweep.best(name)
+def _score_panels(sweep: Sweep, threshold: float) -> list[Panel]:
+    def curve(name: str) -> list[Mark]:
+        score, best, color = sweep.scores[name], sweep.best(name), SCORE_COLORS[name]
         middle = sweep.edges[best : best + 2].mean()
-        marks += [
+        return [
             Line(sweep.edges, np.r_[score, score[-1]], step=True, color=color, label=name),
-            Points([middle], [score[best]], shape="diamond", color=color, size=0.8),
+            Points([middle], [score[best]], shape="diamond", color=color),
         ]
-    marks.append(Points([], [], shape="diamond", color="grey", label="best cut"))
-    top = max(0.55, 1.1 * max(score.max() for score in sweep.scores.values()))
+
+    now = Rule(x=threshold, dash=False), Points([], [], shape="diamond", label="best cut")
     across = Axis(f"threshold on {sweep.axis.label}", sweep.axis.low, sweep.axis.high)
-    return Panel("The scores of every cut", across, Axis("score", -0.02, top), marks)
+    top = max(0.55, 1.1 * max(score.max() for score in sweep.scores.values()))
+    left, gained = Axis("impurity left", -0.02, top), Axis("bits gained", -0.02, top)
+    return [
+        Panel("Lower is better", across, left, [*curve("Error"), *curve("Gini index"), *now]),
+        Panel("Higher is better", across, gained, [*curve("Gain"), *now], wide=True, aspect=0.24),
+    ]
 
 
 def cut_scene(sweep: Sweep, data: PointSet, attribute: int, position: int) -> Scene:
@@ -102,14 +106,14 @@ def cut_scene(sweep: Sweep, data: PointSet, attribute: int, position: int) -> Sc
         data.rings(wrong, size=sweep.weights),
     )
     below, above = (data.class_names[answer] for answer in answers)
+    rule = f"Both sides say {below}" if below == above else f"Low is {below}, high is {above}"
     return Scene(
         [
             data.panel(f"Cut at {axis.label} {threshold:.3f}", *marks),
-            _scores_panel(sweep, threshold),
+            *_score_panels(sweep, threshold),
         ],
         {name: score[piece] for name, score in sweep.scores.items()},
-        f"Up to the cut the majority is {below}, and beyond it {above}. "
-        f"That gets {data.named(wrong)} wrong.",
+        f"{rule}: {data.named(wrong)} wrong.",
     )
 
 
@@ -120,14 +124,14 @@ def _majorities(sides: Floats, data: PointSet) -> Ints:
 
 moving_cut = Figure(
     name="moving-cut",
-    caption="Each side of the cut answers with its majority. A good cut has a low error, a low "
-    "Gini index and a high gain. A melon's area is its weight.",
-    description="A straight cut slides across the melons, beside a plot of its error, Gini index "
+    caption="Each side of the cut answers with its majority. The curves score every cut, "
+    "and the upright line marks this one. A melon's area is its weight.",
+    description="A straight cut slides across the melons, beside plots of its error, Gini index "
     "and information gain. Error and Gini index are best at sugar 0.2045, and gain at 0.126.",
     controls=[
         Slider("position", "Cut", range(2, 100, 2), 60, text="{}% along"),
         Choice("attribute", "Cut on", {1: "sugar (y axis)", 0: "density (x axis)"}),
-        Toggle("weighted", "Triple the best stump's mistakes"),
+        Toggle("weighted", "Triple the weight of the best cut's mistakes"),
     ],
     prepare=sweep_cuts,
     scene=cut_scene,
@@ -152,12 +156,12 @@ def _cuts(nodes: Nodes, data: PointSet) -> Mark:
     axes = data.x_axis, data.y_axis
     boxes = np.tile([[float(axis.low), axis.high] for axis in axes], (len(nodes), 1, 1))
     tests = np.flatnonzero(nodes.feature != LEAF)
-    for node in tests:
+    for node in tests.tolist():
         feature, (low, high) = nodes.feature[node], nodes.children(node)
         boxes[low] = boxes[high] = boxes[node]
         boxes[low, feature, 1] = boxes[high, feature, 0] = nodes.threshold[node]
         boxes[node, feature] = nodes.threshold[node]  # flattened, the box is the cut
-    return Line(boxes[tests, 0], boxes[tests, 1], width=1, dash=True, label="a test's cut")
+    return Line(boxes[tests, 0], boxes[tests, 1], width=1, dash=True, label="a question's cut")
 
 
 def depth_scene(stages: list[Boundary], data: PointSet, size: int) -> Scene:
@@ -208,17 +212,17 @@ def textbook_scene(fitted: tuple[Diagram, Dataset], melon: int) -> Scene:
     [leaf] = diagram.tree.apply([row]).tolist()
     tested = nodes.feature[nodes.feature != LEAF]
     answer = diagram.class_names[nodes.answer[leaf]]
-    tests = f"{nodes.depth[leaf]} test{'s' * int(nodes.depth[leaf] > 1)}"
+    asked = f"{nodes.depth[leaf]} question{'s' * int(nodes.depth[leaf] > 1)}"
     return Scene(
         [diagram.panel("The tree on all eight attributes", lit=leaf)],
         {melons.feature_names[j]: str(row[j]) for j in tested},
-        f"After {tests}, melon {melon} is called {answer}.",
+        f"After {asked}, melon {melon} is called {answer}.",
     )
 
 
 textbook_tree = Figure(
     name="textbook-tree",
-    caption="The thick line is the chosen melon's way from the root to its leaf.",
+    caption="A leaf shows its answer, and how many of its melons that answer is right for.",
     description="The information-gain tree on data set 3.0. It asks for the texture. A clear melon "
     "is ripe if its density is above 0.3815, a slightly blurry one is ripe if its surface is soft, "
     "and a blurry one is unripe.",

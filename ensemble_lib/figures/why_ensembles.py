@@ -81,7 +81,7 @@ three_voters = Figure(
 )
 
 SIZES = (1, 3, 5, 7, 11, 15, 21, 31, 51, 75, 101)  # odd, so that no vote is tied
-N_ROWS = 2000
+N_ROWS = 5000
 
 
 @dataclass(frozen=True)
@@ -172,7 +172,7 @@ growing_vote = Figure(
     "levels off. A second panel shows the chance of each share of the members being wrong.",
     controls=[
         size_slider("Members T", SIZES, 11),
-        Slider("error", "Member error ε", (0.1, 0.2, 0.3, 0.4, 0.45, 0.5, 0.6), 0.3),
+        Slider("error", "Error ε", (0.1, 0.2, 0.3, 0.4, 0.45, 0.5, 0.6), 0.3),
         Slider("correlation", "Correlation ρ", (0, 0.1, 0.2, 0.5, 1)),
     ],
     prepare=error_curves,
