@@ -34,13 +34,14 @@ class Network(Estimator):
         if not (isinstance(rate := self.learning_rate_init, Real) and 0 < float(rate) < np.inf):
             raise InputError(f"learning_rate_init must be a positive number, not {rate!r}.")
         table, targets, weights = self._read(X, y, sample_weight)
-        self.centre_, self.scale_ = _centre_and_scale(as_numbers(table, self), weights)
+        self.scaling_: tuple[Floats, Floats] = _centre_and_scale(as_numbers(table, self), weights)
         inputs, shares = self._inputs(table), weights[:, None] / weights.sum()
 
         rng, n_inputs = np.random.default_rng(self.random_state), inputs.shape[1]
-        self.hidden_ = rng.normal(0, n_inputs**-0.5, (n_inputs, n_hidden))
-        self.output_ = np.zeros((n_hidden, targets.shape[1]))  # so the classes' order is no matter
-        self.offset_ = np.zeros(targets.shape[1])
+        self.hidden_: Floats = rng.normal(0, n_inputs**-0.5, (n_inputs, n_hidden))
+        # The output layer starts at zero, so that the order of the classes makes no difference.
+        self.output_: Floats = np.zeros((n_hidden, targets.shape[1]))
+        self.offset_: Floats = np.zeros(targets.shape[1])
         optimisers = [Adam(part) for part in (self.hidden_, self.output_, self.offset_)]
 
         for epoch in range(1, check_count("max_iter", self.max_iter) + 1):
@@ -56,7 +57,8 @@ class Network(Estimator):
     def _inputs(self, X: Data) -> Floats:
         """The standardised columns, and one of ones to carry the hidden units' offsets."""
         table = as_numbers(self._table(X), self)
-        return np.column_stack([(table - self.centre_) / self.scale_, np.ones(len(table))])
+        centre, scale = self.scaling_
+        return np.column_stack([(table - centre) / scale, np.ones(len(table))])
 
     def _forward(self, inputs: Floats) -> tuple[Floats, Floats]:
         units = np.tanh(inputs @ self.hidden_)

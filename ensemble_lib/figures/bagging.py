@@ -1,0 +1,261 @@
+"""Figures for "Bagging"."""
+
+import copy
+from dataclasses import dataclass
+
+import numpy as np
+
+from ensemble_lib import BaggingClassifier, DecisionStump, DecisionTreeClassifier
+from ensemble_lib.base.arrays import Floats, Ints
+from ensemble_lib.datasets import make_waveform
+from ensemble_lib.ensembles.bagging import OutOfBag
+from ensemble_lib.ensembles.members import answers
+from ensemble_lib.figures.kit import (
+    ANY_CLASSES,
+    METHOD_COLORS,
+    Axis,
+    Boundary,
+    Choice,
+    Figure,
+    Line,
+    Mark,
+    Panel,
+    Points,
+    PointSet,
+    Rule,
+    Scene,
+    Slider,
+    class_color,
+    class_shape,
+    size_slider,
+)
+from ensemble_lib.theory.bootstrap import in_bag_share
+
+SIZE = 50
+COLOR = METHOD_COLORS["Bagging"]
+MEMBERS = {"tree": "unpruned trees", "stump": "stumps"}
+
+
+def member_panel(vote: Boundary, t: int, title: str, aspect: float = 0.8) -> Panel:
+    """Member t over its own sample: a point's area is its count, and it is hollow if that is 0."""
+    data, counts = vote.data, vote.model.sample_counts_[t - 1]
+    member = Boundary(vote.model.estimators_[t - 1], data)
+    area = np.maximum(counts, 1)
+    key = Points([], [], color="grey", hollow=True, label="out of bag")
+    marks = *data.dots(area, hollow=counts == 0), key, data.rings(member.wrong(), size=area)
+    return data.panel(title, member.regions(), *marks, aspect=aspect)
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as "1 tree" or "5 trees"."""
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+@dataclass(frozen=True)
+class Growth:
+    """A bagged ensemble, with how many points each member gets wrong, and the vote so far."""
+
+    vote: Boundary
+    alone: Ints
+    together: Ints
+
+
+def grow(data: PointSet, seed: int, member: str) -> Growth:
+    learner = DecisionTreeClassifier() if member == "tree" else DecisionStump()
+    vote = Boundary(BaggingClassifier(learner, SIZE, random_state=seed).fit(data.X, data.y), data)
+    alone = np.array(list(answers(vote.model.estimators_, data.X, data.labels))) != data.codes
+    together = np.array(list(vote.model.staged_predict(data.X))) != data.y
+    return Growth(vote, alone.sum(axis=1), together.sum(axis=1))
+
+
+def growth_scene(run: Growth, data: PointSet, member: str, size: int) -> Scene:
+    sizes, m = np.arange(1, SIZE + 1), len(data.rows)
+    drawn, wrong = run.vote.model.sample_counts_[size - 1] > 0, run.vote.wrong(size)
+    history = [
+        Points(sizes[:size], run.alone[:size], color="grey", size=0.35, label=f"each {member}"),
+        Line(sizes[:size], run.together[:size], color=COLOR, label="the vote so far"),
+        Points([size], [run.together[size - 1]], color=COLOR, size=0.6),
+    ]
+    most = max(5, run.alone.max(), run.together.max())
+    axes = Axis(f"{member}s T", 0, SIZE + 1), Axis("wrong", -0.08 * most, 1.1 * most)
+    return Scene(
+        [
+            run.vote.panel(f"The vote of {counted(size, member)}", size),
+            member_panel(run.vote, size, f"{member.capitalize()} {size} and its sample"),
+            Panel(f"Training {data.noun}s wrong", *axes, history, wide=True, aspect=0.24),
+        ],
+        {
+            "In this sample": f"{drawn.sum()} of {m}",
+            f"This {member} wrong": f"{run.alone[size - 1]} of {m}",
+            "Ensemble wrong": f"{wrong.sum()} of {m}",
+        },
+        f"{member.capitalize()} {size} never saw {data.named(~drawn)}. "
+        f"The vote gets {data.named(wrong)} wrong.",
+    )
+
+
+bagging_growth = Figure(
+    name="bagging-growth",
+    caption="The vote's colour deepens where more members agree. In the newest member's panel, a "
+    "melon's area is the number of times that it was drawn, and a hollow melon was not drawn.",
+    description="Three panels follow bagging on the melons: the boundary of the vote, the newest "
+    "tree over its bootstrap sample, and the number of melons wrong. Most trees miss a few "
+    "melons, while their vote soon misses none.",
+    controls=[size_slider("Members", SIZE), Choice("member", "Bag", MEMBERS)],
+    prepare=grow,
+    scene=growth_scene,
+    data=ANY_CLASSES,
+)
+
+
+def bag_anew(data: PointSet, seed: int, draw: int) -> Boundary:
+    model = BaggingClassifier(n_estimators=11, random_state=seed + draw - 1)
+    return Boundary(model.fit(data.X, data.y), data)
+
+
+def sizes_scene(vote: Boundary, data: PointSet) -> Scene:
+    panels, readout = [], {}
+    for size in (3, 5, 11):
+        wrong = vote.wrong(size)
+        marks = vote.regions(size), *data.dots(0.7), data.rings(wrong, size=0.7)
+        panels.append(data.panel(f"{size} trees", *marks, aspect=0.95))
+        readout[f"Wrong with {size}"] = f"{wrong.sum()} of {len(wrong)}"
+    return Scene(panels, readout, columns=3)
+
+
+bagging_sizes = Figure(
+    name="bagging-sizes",
+    caption="The first 3, 5 and 11 trees of one run. Each random draw is another run, with new "
+    "bootstrap samples of the same melons.",
+    description="The boundary of 3, 5 and 11 bagged information-gain trees on the melons. It "
+    "changes from one random draw to the next, and less so with more trees.",
+    controls=[Slider("draw", "Random draw", range(1, 9))],
+    prepare=bag_anew,
+    scene=sizes_scene,
+    data=ANY_CLASSES,
+)
+
+
+def ballot_panel(bag: BaggingClassifier, data: PointSet, row: int, size: int) -> Panel:
+    """Ten trees to a line, each with its answer for one row unless it was trained on that row."""
+    said = np.concatenate(list(answers(bag.estimators_[:size], data.X[[row]], data.labels)))
+    saw, trees = bag.sample_counts_[:size, row] > 0, np.arange(size)
+    places = np.array([trees % 10, -(trees // 10)])
+    marks: list[Mark] = [
+        Points(*places[:, saw], color="grey", shape="cross", size=0.5, label="saw it: no vote")
+    ]
+    for code, name in enumerate(data.class_names):
+        votes = ~saw & (said == code)
+        hover = [f"Tree {t + 1} says {name}" for t in trees[votes]]
+        color, shape = class_color(code), class_shape(code)
+        marks.append(
+            Points(*places[:, votes], color=color, shape=shape, size=2, label=name, hover=hover)
+        )
+    title = f"The ballots on {data.noun} {data.ids[row]}, tree by tree"
+    return Panel(title, Axis("", -0.7, 9.7), Axis("", -4.7, 0.7), marks, axes=False, aspect=0.6)
+
+
+def bag_and_judge(data: PointSet, seed: int) -> tuple[BaggingClassifier, list[OutOfBag]]:
+    bag = BaggingClassifier(n_estimators=SIZE, random_state=seed).fit(data.X, data.y)
+    return bag, list(bag.staged_oob())
+
+
+def jury_scene(
+    judged_bag: tuple[BaggingClassifier, list[OutOfBag]], data: PointSet, melon: int, size: int
+) -> Scene:
+    bag, estimates = judged_bag
+    row = int(np.argmin(abs(data.ids - melon)))  # the nearest number, if that one was removed
+    chosen = data.ids == data.ids[row]
+    jury = copy.copy(bag)
+    jury.estimators_ = [bag.estimators_[t] for t in range(size) if not bag.sample_counts_[t, row]]
+    area, name = np.where(chosen, 2.5, 0.8), data.named(chosen)
+    marks = [*data.dots(area), data.rings(chosen, "on trial", area)]
+    note = f"Every tree saw {name}, so it has no out-of-bag vote and is left out of the estimate."
+    if jury.estimators_:
+        verdict = data.labels.encode(jury.predict(data.X[chosen]))[0]
+        marks.insert(0, Boundary(jury, data).regions())
+        note = (
+            f"The trees that never saw {name} call it {data.class_names[verdict]}, "
+            f"which is {'right' if verdict == data.codes[row] else 'wrong'}."
+        )
+    estimate = estimates[size - 1]
+    judged, wrong = estimate.covered.sum(), np.sum(estimate.predictions != data.y[estimate.covered])
+    title = f"The vote of the {counted(len(jury.estimators_), 'tree')} that never saw it"
+    return Scene(
+        [data.panel(title, *marks), ballot_panel(bag, data, row, size)],
+        {
+            "Never saw it": f"{len(jury.estimators_)} of {size}",
+            f"{data.noun.capitalize()}s with a vote": f"{judged} of {len(data.rows)}",
+            "Wrong out of bag": f"{wrong} of {judged}",
+        },
+        note,
+    )
+
+
+out_of_bag_vote = Figure(
+    name="out-of-bag-vote",
+    caption="The same trees as in the first figure. Only those whose samples left the ringed "
+    "melon out may vote on it, and the boundary is theirs alone.",
+    description="One melon is chosen. One panel shows the boundary of the trees that never saw "
+    "it, and the other shows each tree's ballot, with the trees that saw it crossed out.",
+    controls=[
+        Slider("melon", "Melon", range(1, 18), 7),
+        size_slider("Trees", [3, 5, 11, 25, SIZE], SIZE),
+    ],
+    prepare=bag_and_judge,
+    scene=jury_scene,
+    data=ANY_CLASSES,
+)
+
+TRAINING_SETS, ROWS = 5, 150
+
+
+def track_errors() -> Floats:
+    """Training set × (out-of-bag error, test error, coverage) × number of trees."""
+    test, curves = make_waveform(1000, random_state=100), []
+    for seed in range(TRAINING_SETS):
+        train = make_waveform(ROWS, random_state=seed)
+        bag = BaggingClassifier(n_estimators=SIZE, random_state=seed).fit(train.X, train.y)
+        estimates, coverage = zip(*[(e.error, e.coverage) for e in bag.staged_oob()], strict=True)
+        errors = [np.mean(said != test.y) for said in bag.staged_predict(test.X)]
+        curves.append([estimates, errors, coverage])
+    return np.array(curves)
+
+
+def estimate_scene(curves: Floats, size: int, training_set: int) -> Scene:
+    estimate, error, coverage = curves[training_set - 1] if training_set else curves.mean(axis=0)
+    sizes, now = np.arange(1, SIZE + 1), size - 1
+    marks = [
+        Rule(x=size, color="grey"),
+        Line(sizes, estimate, color="pink", dash=True, label="out-of-bag estimate"),
+        Line(sizes, error, color=COLOR, label="error on 1,000 new rows"),
+        Points([size], [estimate[now]], color="pink", size=0.7),
+        Points([size], [error[now]], color=COLOR, size=0.7),
+    ]
+    axes = Axis("trees T", 0, SIZE + 1), Axis("error", 0.1, 0.45)
+    voters = size * (1 - in_bag_share(ROWS))
+    return Scene(
+        [Panel(f"Bagged trees on {ROWS} waveforms", *axes, marks, wide=True, aspect=0.5)],
+        {"Out of bag": estimate[now], "Test": error[now], "Coverage": f"{coverage[now]:.0%}"},
+        f"A new row is judged by {counted(size, 'tree')}, and a training row by {voters:.1f} "
+        "on average.",
+    )
+
+
+out_of_bag_error = Figure(
+    name="out-of-bag-error",
+    caption="The out-of-bag estimate uses the training rows and nothing else. Coverage is the "
+    "share of them that have a vote.",
+    description="Out-of-bag error and test error against the number of trees. On average the "
+    "estimate lies well above the test error for a few trees, and comes down to it for many.",
+    controls=[
+        size_slider("Trees", SIZE, 5),
+        Choice(
+            "training_set",
+            "Training set",
+            {0: f"mean of {TRAINING_SETS}"} | {n: str(n) for n in range(1, TRAINING_SETS + 1)},
+        ),
+    ],
+    prepare=track_errors,
+    scene=estimate_scene,
+)

@@ -1,0 +1,52 @@
+"""Strength and correlation: the two things that decide how good a forest is (Breiman, 2001)."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ensemble_lib.base.arrays import Data, Floats
+from ensemble_lib.base.errors import InputError
+from ensemble_lib.base.inputs import as_targets
+from ensemble_lib.base.labels import Labels
+
+
+def variance_of_average(variance: float, correlation: float, n_members: int) -> float:
+    """The variance of the mean of members that share one variance and one pairwise correlation."""
+    return correlation * variance + (1 - correlation) * variance / n_members
+
+
+@dataclass(frozen=True, eq=False)
+class Strength:
+    """How good the members of a vote are, and how alike."""
+
+    member_error: float  #: their mean error rate
+    strength: float  #: the mean of the margins
+    correlation: float  #: of two members drawn at random; NaN if none of them varies
+    #: For each row, the true class's share of the votes less that of its best rival.
+    margins: Floats = field(repr=False)
+
+    @property
+    def bound(self) -> float:
+        """A ceiling on the vote's error. Without positive strength there is none."""
+        s = self.strength
+        return self.correlation * (1 - s**2) / s**2 if s > 0 else np.inf
+
+
+def strength_and_correlation(predictions: Data, y: Data) -> Strength:
+    """Measure a vote on held-out rows. `predictions` holds a row of answers for each member."""
+    said = np.asarray(predictions)
+    if said.ndim != 2 or not said.size:
+        raise InputError("predictions must be a table: a row of answers for each member.")
+    y = as_targets(y, said.shape[1])
+    labels = Labels.of(np.append(y, said))
+    said, truth = labels.encode(said).reshape(said.shape), labels.encode(y)
+
+    right = said == truth
+    wrong_votes = np.column_stack([((said == c) & ~right).sum(axis=0) for c in range(len(labels))])
+    rival = labels.winners(wrong_votes)
+    own_margins = 1.0 * right - ((said == rival) & ~right)  # +1, −1, or 0 for a third class
+    margins = own_margins.mean(axis=0)
+    spread = own_margins.std(axis=1).mean()
+    # The variance of a mean is the mean covariance of all pairs of its terms.
+    correlation = margins.var() / spread**2 if spread else np.nan
+    return Strength(float(1 - right.mean()), float(margins.mean()), float(correlation), margins)
