@@ -1,0 +1,59 @@
+"""Checks of the bias-variance decomposition."""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from ensemble_lib.base.arrays import Floats
+from ensemble_lib.checks.check import Case, Check
+from ensemble_lib.theory.bias_variance import BiasVariance, bias_variance, variance
+
+
+def a_small_world(rng: np.random.Generator) -> Case:
+    """A few equally likely fits, and a few equally likely slips by which a label misses f."""
+    h = rng.uniform(0, 5, size=(rng.integers(2, 5), rng.integers(2, 5))).round(1)
+    slips = rng.normal(size=3)
+    slips -= slips.mean()
+    truth = rng.uniform(0, 5, h.shape[1]).round(1)
+    return {"h": h, "predictions": h, "truth": truth, "slips": slips, "noise": np.mean(slips**2)}
+
+
+def _every_outcome(h: Floats, truth: Floats, slips: Floats) -> float:
+    return float(np.mean([(fit - (truth + slip)) ** 2 for fit, slip in product(h, slips)]))
+
+
+def _unsquared(h: Floats, f: Floats, noise: float) -> BiasVariance:
+    return replace(bias_variance(h, f, noise), bias_squared=float(np.mean(h - f)))
+
+
+check_bias_variance = Check(
+    claim="expected squared error = bias² + variance + noise",
+    formula=bias_variance,
+    measure=lambda terms: terms.bias_squared + terms.variance + terms.noise,
+    cases=a_small_world,
+    route="scoring every fit against every label that could be drawn",
+    reference=_every_outcome,
+    mistakes={
+        "The noise is missing.": lambda h, f, noise: bias_variance(h, f),
+        "The bias must be squared at each row, before the rows are averaged.": _unsquared,
+    },
+)
+
+check_variance = Check(
+    claim="variance = the mean of (h − h̄)², over training sets and rows",
+    formula=variance,
+    cases=a_small_world,
+    route="halving the mean squared gap between two fits",
+    reference=lambda h: np.mean([(one - other) ** 2 for one, other in product(h, h)]) / 2,
+    mistakes={
+        "Each row has a mean prediction of its own. Average along axis 0.": lambda h: np.var(h),
+        "That is how one fit varies from row to row. Compare the fits: axis 0.": (
+            lambda h: np.var(h, axis=1).mean()
+        ),
+        "That is the standard deviation. Leave it squared.": lambda h: np.std(h, axis=0).mean(),
+        "Divide by the number of fits, not one less, or the terms will not add up.": (
+            lambda h: np.var(h, axis=0, ddof=1).mean()
+        ),
+    },
+)

@@ -1,0 +1,96 @@
+"""Learners that disturb their own training data, so that copies with different seeds differ.
+
+Each wraps one member. Bag it, or put copies with different seeds to a vote, to make an ensemble.
+"""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Self
+
+import numpy as np
+
+from ensemble_lib.base.arrays import Array, Data, Floats, Ints, Seed
+from ensemble_lib.base.errors import InputError
+from ensemble_lib.base.estimator import Classifier, Learner
+from ensemble_lib.ensembles.members import (
+    answers,
+    check_learner,
+    fit_member,
+    member_seeds,
+    probabilities,
+)
+from ensemble_lib.learners.tree import DecisionTreeClassifier, n_candidates
+
+
+class Perturbed(Classifier):
+    """What the two share. The member is `estimator_`, and it sees the columns `features_`."""
+
+    estimator: Learner | None
+    random_state: Seed
+
+    def fit(self, X: Data, y: Data) -> Self:
+        """Disturb the data, and fit the member on the result."""
+        learner = DecisionTreeClassifier() if self.estimator is None else self.estimator
+        check_learner(learner, classifies=True)
+        table, codes, _ = self._begin_fit(X, y)
+        own_seed, member_seed = member_seeds(self.random_state, 2)
+        self.features_, codes = self._perturb(codes, np.random.default_rng(own_seed))
+        seen, taught = table[:, self.features_], self.classes_[codes]
+        self.estimator_ = fit_member(learner, seen, taught, self.labels_, member_seed)
+        return self
+
+    def predict(self, X: Data) -> Array:
+        """The member's answers."""
+        seen = self._table(X)[:, self.features_]
+        return np.asarray(self.classes_[next(answers([self.estimator_], seen, self.labels_))])
+
+    def predict_proba(self, X: Data) -> Floats:
+        """The member's probabilities."""
+        seen = self._table(X)[:, self.features_]
+        return next(probabilities([self.estimator_], seen, self.labels_))
+
+    def _perturb(self, codes: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
+        """The columns that the member may see, and the labels' codes that it is taught."""
+        raise NotImplementedError
+
+
+@dataclass(eq=False, repr=False)
+class RandomSubspace(Perturbed):
+    """A classifier that sees only some of the attributes, drawn once for its whole fit.
+
+    Args:
+        estimator: The learner; an unpruned information-gain tree if None.
+        max_features: How many attributes: a number, or "log2" or "sqrt" of the number of columns.
+        random_state: The seed of that draw and of the learner's own.
+    """
+
+    estimator: Learner | None = None
+    max_features: int | str = "sqrt"
+    random_state: Seed = None
+
+    def _perturb(self, codes: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
+        k = n_candidates(self.max_features, self.n_features_in_)
+        return np.sort(rng.permutation(self.n_features_in_)[:k]), codes
+
+
+@dataclass(eq=False, repr=False)
+class FlippedOutputs(Perturbed):
+    """A classifier that is taught some wrong labels on purpose.
+
+    Args:
+        estimator: The learner; an unpruned information-gain tree if None.
+        rate: Each label's chance of being changed to another class, any other being as likely.
+        random_state: The seed of the flips and of the learner's own draws.
+    """
+
+    estimator: Learner | None = None
+    rate: float = 0.1
+    random_state: Seed = None
+
+    def _perturb(self, codes: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
+        if not isinstance(self.rate, Real) or not 0 <= self.rate <= 1:
+            raise InputError(f"rate is a chance, so it must be from 0 to 1, not {self.rate!r}.")
+        order = self.labels_.first_seen  # not the sorted order, which renaming would change
+        flipped = rng.random(len(codes)) < self.rate
+        steps = flipped * rng.integers(1, len(order), size=len(codes))
+        return np.arange(self.n_features_in_), order[(order.argsort()[codes] + steps) % len(order)]

@@ -1,0 +1,205 @@
+"""Figures for "The error-ambiguity decomposition"."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ensemble_lib import RandomForestRegressor
+from ensemble_lib.base.arrays import Data, Floats
+from ensemble_lib.datasets import make_friedman
+from ensemble_lib.ensembles.members import answers
+from ensemble_lib.figures.kit import (
+    Axis,
+    Band,
+    Bars,
+    Figure,
+    Line,
+    Mark,
+    Panel,
+    Points,
+    PointSet,
+    Preset,
+    Rule,
+    Scene,
+    Slider,
+    size_slider,
+)
+from ensemble_lib.theory.ambiguity import Decomposition, error_ambiguity
+
+ERROR, MEMBER_ERROR, AMBIGUITY = "ensemble's error E", "members' error Ē", "ambiguity Ā"
+PREDICTION, WEIGHT = Axis("prediction", 0, 10), Axis("weight, before scaling", 0, 1.2)
+SQUARED_ERROR = Axis("squared error", 0, 50)
+TERMS = Axis.of_names("", ["E + Ā", "Ē"])
+
+
+def committee(name: str, predictions: Sequence[float], weights: Sequence[float]) -> PointSet:
+    members = enumerate(zip(predictions, weights, strict=True), start=1)
+    rows = tuple((float(h), float(w), 0, number) for number, (h, w) in members)
+    return PointSet(name, rows, PREDICTION, WEIGHT, (0,), ("member",), "member", fixed=True)
+
+
+COMMITTEES = (
+    committee("Either side", [2, 7, 9], [1, 0.5, 0.5]),
+    committee("All too high", [6, 7, 8], [0.7, 0.7, 0.7]),
+    committee("All alike", [6, 6, 6], [1, 0.7, 0.4]),
+    committee("One expert", [4, 7, 9], [0.7, 0.7, 0.7]),
+)
+
+
+def readout_of(terms: Decomposition[float]) -> dict[str, object]:
+    return {
+        "Members' error Ē": terms.member_error,
+        "Ambiguity Ā": terms.ambiguity,
+        "Ensemble's error E": terms.error,
+    }
+
+
+def members_panel(data: PointSet, h: Floats, raw: Floats, H: float, truth: float) -> Panel:
+    """The members as weights on a beam. The last is the newcomer, which only the sliders move."""
+    hover = [f"Member {number}: predicts {x:g}, with weight {y:g}" for x, y, _, number in data.rows]
+    ids = data.ids.tolist()
+    return data.panel(
+        "The members, and where they balance",
+        Rule(x=truth, label="truth f"),
+        Rule(x=H, color="purple", dash=False, width=2, label="ensemble H"),
+        Line(h[:, None], raw[:, None] * [0, 1], color="blue", opacity=0.4),
+        Points(
+            *data.X.T,
+            color="blue",
+            label="member",
+            size=1.6,
+            text=[*map(str, ids)],
+            hover=hover,
+            ids=ids,
+        ),
+        Points(h[-1:], raw[-1:], color="blue", label="newcomer", shape="diamond", hollow=True),
+    )
+
+
+def bowl_panel(h: Floats, w: Floats, truth: float, terms: Decomposition[float]) -> Panel:
+    """The members on the curve of squared error. Their centre of mass hangs Ā above it."""
+    H, x, counted = w @ h, np.linspace(0, 10, 41), np.sort(h[w > 0])
+    errors = (truth - counted) ** 2
+    marks = [
+        Band(
+            counted,
+            errors,
+            np.interp(counted, counted[[0, -1]], errors[[0, -1]]),
+            color="blue",
+            opacity=0.1,
+        ),
+        Line(x, (truth - x) ** 2, color="grey", width=1.5),
+        Rule(x=truth),
+        Line([H, H], [terms.error, terms.member_error], color="teal", width=5),
+        Points(counted, errors, color="blue"),
+        Points([H], [terms.member_error], color="grey", shape="square"),
+        Points([H], [terms.error], color="purple"),
+    ]
+    return Panel("Their errors, and the ensemble's", PREDICTION, SQUARED_ERROR, marks)
+
+
+def balance_panel(terms: Decomposition[float]) -> Panel:
+    bars = [
+        Bars([1], [terms.member_error], horizontal=True, color="grey", label=MEMBER_ERROR),
+        Bars([0], [terms.error], horizontal=True, color="purple", label=ERROR),
+        Bars(
+            [0], [terms.ambiguity], base=terms.error, horizontal=True, color="teal", label=AMBIGUITY
+        ),
+    ]
+    # Only dragging, never a slider, takes the error past the shorter axis.
+    axis = Axis("squared error", 0, 25) if terms.member_error <= 25 else SQUARED_ERROR
+    return Panel("The two bars are always level", axis, TERMS, bars, wide=True, aspect=0.2)
+
+
+def committee_scene(_: None, data: PointSet, truth: float, newcomer: float, weight: float) -> Scene:
+    h, raw = np.vstack([data.X, [newcomer, weight]]).T
+    w = raw if raw.any() else np.append(np.ones(len(data.rows)), 0)
+    terms = error_ambiguity(h, truth, w)
+    w = w / w.sum()
+    best = np.min((truth - h[w > 0]) ** 2)
+    if np.isclose(terms.ambiguity, 0):
+        note = "The members that count all say the same, so averaging gains nothing."
+    elif np.isclose(terms.error, best):
+        note = "The ensemble beats its average member, and ties with its best."
+    elif terms.error < best:
+        note = f"The ensemble beats even its best member, whose error is {best:.3g}."
+    else:
+        note = f"The ensemble beats its average member but not its best, whose error is {best:.3g}."
+    if not raw.any():
+        note = f"Every weight is zero, so the members are counted equally. {note}"
+    panels = members_panel(data, h, raw, w @ h, truth), bowl_panel(h, w, truth, terms)
+    return Scene([*panels, balance_panel(terms)], {"H": w @ h} | readout_of(terms), note)
+
+
+error_ambiguity_balance = Figure(
+    name="error-ambiguity",
+    caption="The weights are scaled to sum to 1. In the second panel each member sits on the curve "
+    "(f − h)². The grey square is their centre of mass, at height Ē, and the ensemble is on the "
+    "curve below it, at height E. The drop between the two is Ā.",
+    description="Three members' predictions and weights, their squared errors on a parabola, and "
+    "two bars. However the members or the truth move, the bar of the members' error is exactly as "
+    "long as the ensemble's error and the ambiguity laid end to end.",
+    controls=[
+        Slider("truth", "Truth f", range(3, 8), 4),
+        Slider("weight", "Newcomer's weight", [0, 0.5, 1]),
+        Slider("newcomer", "Newcomer's prediction", range(1, 10), 1),
+    ],
+    scene=committee_scene,
+    data=COMMITTEES,
+    presets=[Preset(one.name, {"truth": 4, "weight": 0}, one.name) for one in COMMITTEES],
+)
+
+SIZES = (1, 2, 3, 4, 5, 7, 10, 15, 20, 25, 30)
+KS = (1, 2, 3, 5, 7, 10)
+
+
+def split_forests() -> dict[tuple[int, int], Decomposition[float]]:
+    """The three terms on fresh rows, for each k and T."""
+    train, test = make_friedman(200, random_state=0), make_friedman(500, 0, random_state=1)
+    terms: dict[tuple[int, int], Decomposition[float]] = {}
+    for k in KS:
+        forest = RandomForestRegressor(max(SIZES), max_features=k, random_state=0)
+        h = list(answers(forest.fit(train.X, train.y).estimators_, test.X))
+        terms |= {(k, size): error_ambiguity(h[:size], test.y) for size in SIZES}
+    return terms
+
+
+def term_curves(x: Data, terms: Sequence[Decomposition[float]], now: int) -> list[Mark]:
+    error, member_error = np.array([(one.error, one.member_error) for one in terms]).T
+    here = x.index(now)
+    return [
+        Band(x, error, member_error, color="teal", label=AMBIGUITY),
+        Line([now, now], [error[here], member_error[here]], color="teal", width=5),
+        Line(x, member_error, color="grey", dash=True, label=MEMBER_ERROR),
+        Line(x, error, color="purple", label=ERROR),
+        Points([now], [member_error[here]], color="grey", shape="square"),
+        Points([now], [error[here]], color="purple"),
+    ]
+
+
+def forest_scene(terms: dict[tuple[int, int], Decomposition[float]], size: int, k: int) -> Scene:
+    by_size = term_curves(SIZES, [terms[k, T] for T in SIZES], size)
+    by_k = term_curves(KS, [terms[other, size] for other in KS], k)
+    y = Axis("mean squared error", 0, 38)
+    panels = [
+        Panel(f"Adding trees, with k = {k}", Axis("trees T", 0, max(SIZES) + 1), y, by_size),
+        Panel(f"Changing k, with T = {size}", Axis("attributes drawn, k", 0.5, 10.5, KS), y, by_k),
+    ]
+    most = max(KS, key=lambda other: terms[other, size].ambiguity)
+    best = min(KS, key=lambda other: terms[other, size].error)
+    note = f"The ambiguity is greatest at k = {most}, and the error is least at k = {best}."
+    alone = "One tree has nothing to differ from, so Ā = 0 and E = Ē."
+    return Scene(panels, readout_of(terms[k, size]), note if size > 1 else alone)
+
+
+forest_ambiguity = Figure(
+    name="forest-ambiguity",
+    caption="Forests of regression trees on Friedman's problem, scored on 500 fresh rows. The "
+    "height of the band between the two curves is the ambiguity. At k = 10 this is bagging.",
+    description="The members' error and the ensemble's, against the number of trees and against k. "
+    "More trees leave the members' error level and widen the gap below it. A smaller k widens the "
+    "gap too, but raises the members' error, and at k = 1 the ensemble is at its worst.",
+    controls=[size_slider("Trees", SIZES, 30), Slider("k", "Attributes drawn, k", KS, 10)],
+    prepare=split_forests,
+    scene=forest_scene,
+)

@@ -1,0 +1,114 @@
+"""The figure for "Bias and variance"."""
+
+import numpy as np
+
+from ensemble_lib import BaggingRegressor, DecisionTreeRegressor, GradientBoostingRegressor
+from ensemble_lib.base.arrays import Floats
+from ensemble_lib.figures.kit import (
+    METHOD_COLORS,
+    Axis,
+    Bars,
+    Choice,
+    Figure,
+    Line,
+    Panel,
+    Scene,
+    size_slider,
+)
+from ensemble_lib.theory.bias_variance import BiasVariance, bias_variance
+
+N_SETS, N_ROWS, NOISE = 15, 40, 0.16
+SIZES = (1, 2, 3, 4, 6, 8, 11, 15)
+GRID = (np.arange(80) + 0.5) / 80
+COLORS = {
+    "One tree": "brown",
+    "Bagged": METHOD_COLORS["Bagging"],
+    "Boosted": METHOD_COLORS["AdaBoost"],
+}
+
+
+def wave(x: Floats) -> Floats:
+    """The truth: one period of a sine."""
+    return np.asarray(np.sin(2 * np.pi * x))
+
+
+def training_set(seed: int) -> tuple[Floats, Floats]:
+    """Places x from 0 to 1, and the wave's height at each, with noise of variance `NOISE`."""
+    rng = np.random.default_rng(seed)
+    x = rng.random(N_ROWS)
+    return x, wave(x) + rng.normal(0, np.sqrt(NOISE), N_ROWS)
+
+
+def fit_many(depth: int) -> dict[str, Floats]:
+    """Each method's predictions, as training set × size × place."""
+    tree, T = DecisionTreeRegressor(depth), max(SIZES)
+    fits = []
+    for seed in range(N_SETS):
+        x, y = training_set(seed)
+        alone = tree.fit(x, y).predict(GRID)
+        bagged = BaggingRegressor(tree, T, random_state=seed).fit(x, y)
+        boosted = GradientBoostingRegressor(T, learning_rate=0.5, max_depth=depth).fit(x, y)
+        fits.append([[alone] * T, [*bagged.staged_predict(GRID)], [*boosted.staged_predict(GRID)]])
+    return dict(zip(COLORS, np.swapaxes(fits, 0, 1), strict=True))
+
+
+def fits_panel(method: str, h: Floats) -> Panel:
+    curves = [
+        Line(GRID, h, color=COLORS[method], width=0.9, opacity=0.55),
+        Line(GRID, wave(GRID), dash=True, width=1.6, label="truth f"),
+        Line(GRID, h.mean(axis=0), color="red", width=2.5, label="mean fit"),
+    ]
+    return Panel(method, Axis("x", 0, 1, (0, 0.5, 1)), Axis("prediction", -1.8, 1.8), curves)
+
+
+def bars_panel(terms: dict[str, BiasVariance]) -> Panel:
+    names = list(terms)[::-1]  # the first method is the top bar
+    bias, variance = np.array([(terms[n].bias_squared, terms[n].variance) for n in names]).T
+    at = np.arange(len(names))
+    bars = [
+        Bars(at, bias, horizontal=True, color="red", label="bias²"),
+        Bars(at, variance, base=bias, horizontal=True, color="teal", label="variance"),
+        Bars(
+            at,
+            NOISE,
+            base=bias + variance,
+            horizontal=True,
+            color="grey",
+            opacity=0.4,
+            label="noise",
+        ),
+    ]
+    x, y = Axis("expected squared error", 0, 0.42), Axis.of_names("", names)
+    return Panel("Where the error comes from", x, y, bars)
+
+
+def fits_scene(fits: dict[str, Floats], size: int) -> Scene:
+    now = {method: h[:, size - 1] for method, h in fits.items()}
+    terms = {method: bias_variance(h, wave(GRID), NOISE) for method, h in now.items()}
+    least_bias = min(terms, key=lambda method: terms[method].bias_squared)
+    least_variance = min(terms, key=lambda method: terms[method].variance)
+    return Scene(
+        [*(fits_panel(method, h) for method, h in now.items()), bars_panel(terms)],
+        {
+            f"{method}: bias² + var.": f"{one.bias_squared:.3f} + {one.variance:.3f}"
+            for method, one in terms.items()
+        },
+        f"Least bias: {least_bias.lower()}. Least variance: {least_variance.lower()}.",
+    )
+
+
+bias_and_variance = Figure(
+    name="bias-variance",
+    caption=f"Each thin curve is a whole model, fitted on one of {N_SETS} training sets of "
+    f"{N_ROWS} noisy points. Bias is the gap between their mean and the truth. Variance is their "
+    "spread about that mean.",
+    description="Fits of a sine wave by one tree, by bagged trees and by boosted trees, with bars "
+    "of squared bias, variance and noise. Bagging draws the fits together. Boosting moves their "
+    "mean onto the truth, and with deep trees spreads them apart.",
+    controls=[
+        size_slider("Members", SIZES, max(SIZES)),
+        Choice("depth", "Depth of the trees", {1: "1 (stumps)", 2: "2", 4: "4"}),
+    ],
+    prepare=fit_many,
+    scene=fits_scene,
+)

@@ -1,0 +1,189 @@
+"""Figures for "Measuring and making diversity"."""
+
+from dataclasses import dataclass
+from math import comb
+from typing import Any
+
+import numpy as np
+
+from ensemble_lib import (
+    AdaBoostClassifier,
+    BaggingClassifier,
+    DecisionTreeClassifier,
+    RandomForestClassifier,
+)
+from ensemble_lib.base.arrays import Floats
+from ensemble_lib.base.folds import folds
+from ensemble_lib.datasets import load_shipped
+from ensemble_lib.ensembles.members import answers
+from ensemble_lib.figures.kit import (
+    MELONS,
+    METHOD_COLORS,
+    Axis,
+    Bars,
+    Choice,
+    Figure,
+    Line,
+    Mark,
+    Panel,
+    Points,
+    PointSet,
+    Rule,
+    Scene,
+    Slider,
+    TablePanel,
+    Text,
+    size_slider,
+)
+from ensemble_lib.theory.diversity import MEASURES, Average, KappaError, contingency, kappa_error
+
+TABULATED = {"answers": "their answers", "correctness": "right and wrong"}
+MEASURE_AXIS = Axis.of_names("measure", ["dis", "ρ", "Q", "κ"])
+
+
+def measures_panel(values: Floats) -> Panel:
+    defined = ~np.isnan(values)
+    marks: list[Mark] = [
+        Rule(y=0, dash=False, color="grey"),
+        Bars(np.flatnonzero(defined), values[defined], color="teal", width=0.5),
+        *(Text(place, 0.2, "0/0") for place in np.flatnonzero(~defined).tolist()),
+    ]
+    return Panel("The four measures", MEASURE_AXIS, Axis("value", -1, 1), marks)
+
+
+def pair_scene(_: None, data: PointSet, sugar: float, density: float, tabulate: str) -> Scene:
+    said = np.where([data.X[:, 1] > sugar, data.X[:, 0] > density], 1, -1)
+    words = ("ripe", "unripe") if tabulate == "answers" else ("right", "wrong")
+    # Against an all-ripe truth, "right" means "says ripe", even when neither stump ever says it.
+    truth = np.ones(len(data.rows)) if tabulate == "answers" else data.y
+    counts = contingency(said, truth)[:, 0]
+    values = {name: float(measure(*counts)) for name, measure in MEASURES.items()}
+    a, b, c, d = (f"{letter} = {count:.0f}" for letter, count in zip("abcd", counts, strict=True))
+    differ = said[0] != said[1]
+    melons = data.panel(
+        "Two stumps",
+        Rule(y=sugar, color="blue", width=2, label="h₁: ripe above"),
+        Rule(x=density, color="purple", width=2, dash=False, label="h₂: ripe to the right"),
+        *data.dots(),
+        data.rings(differ, "they differ"),
+    )
+    header = ["", *(f"h₁ {word}" for word in words)]
+    rows = [[f"h₂ {words[0]}", a, c], [f"h₂ {words[1]}", b, d]]
+    note = f"They differ on {data.named(differ)}."
+    if np.isnan(values["ρ"]):
+        note += " A whole row or column of the table is empty, which leaves 0/0."
+    return Scene(
+        [
+            melons,
+            measures_panel(np.array([*values.values()])),
+            TablePanel("The counts", header, rows, wide=True),
+        ],
+        {name: "undefined" if np.isnan(value) else value for name, value in values.items()},
+        note,
+    )
+
+
+diversity_pair = Figure(
+    name="diversity-pair",
+    caption="Disagreement (dis) is high when the two members are diverse. The other three measure "
+    "likeness: 1 at most, and 0 for members that agree no more often than chance would have it.",
+    description="Two stumps cut the melons, one by sugar and one by density. A table counts the "
+    "melons by the two answers, and four bars show the measures of diversity that follow from it.",
+    controls=[
+        Slider("sugar", "h₁: sugar above", np.arange(0, 0.51, 0.05), 0.2),
+        Slider("density", "h₂: density above", np.arange(0.2, 0.81, 0.1), 0.4),
+        Choice("tabulate", "Tabulate", TABULATED),
+    ],
+    scene=pair_scene,
+    data=[MELONS],
+)
+
+SIZES = (2, 3, 4, 5, 7, 10, 15, 20, 25, 30)
+DEPTH = 3
+SHAPES = {"AdaBoost": "triangle", "Bagging": "circle", "Random forest": "square"}
+
+
+@dataclass(frozen=True)
+class Cloud:
+    """An ensemble's pairs of members, and its own error at each size, on held-out rows."""
+
+    pairs: KappaError
+    errors: Floats
+
+
+def fit_clouds(table: str) -> dict[str, Cloud]:
+    data = load_shipped(table)
+    train, test = folds(data.y, 2, stratify=True, random_state=0)[0]
+    tree, T = DecisionTreeClassifier(max_depth=DEPTH), max(SIZES)
+    models: dict[str, Any] = {
+        "AdaBoost": AdaBoostClassifier(tree, T),
+        "Random forest": RandomForestClassifier(T, max_depth=DEPTH, random_state=0),
+        "Bagging": BaggingClassifier(tree, T, random_state=0),
+    }
+    clouds = {}
+    for name, model in models.items():
+        model.fit(data.X[train], data.y[train])
+        X, y = data.X[test], data.y[test]
+        said = list(answers(model.estimators_, X, model.labels_))
+        errors = np.mean(np.array(list(model.staged_predict(X))) != y, axis=1)
+        clouds[name] = Cloud(kappa_error(said, model.labels_.encode(y)), errors)
+    return clouds
+
+
+def clouds_scene(clouds: dict[str, Cloud], size: int) -> Scene:
+    n_pairs = comb(size, 2)
+    dots, centres, rings, curves, rows = [], [], [], [], []
+    for name, cloud in clouds.items():
+        kappas, errors = (part[:n_pairs] for part in (cloud.pairs.kappa, cloud.pairs.error))
+        color, shape, mean = METHOD_COLORS[name], SHAPES[name], Average.of(kappas)
+        dots.append(Points(kappas, errors, color=color, shape=shape, size=0.3, opacity=0.7))
+        centre = [mean.mean], [errors.mean()]
+        centres.append(Points(*centre, color=color, shape=shape, size=1.5, label=name))
+        rings.append(Points(*centre, shape="ring", size=1.5, label="centre of a cloud"))
+        so_far = cloud.errors[:size]
+        curves += [
+            Line(np.arange(len(cloud.errors)) + 1, cloud.errors, color=color, opacity=0.2),
+            Line(np.arange(len(so_far)) + 1, so_far, color=color),
+            Points([len(so_far)], so_far[-1:], color=color, shape=shape),
+        ]
+        rows.append([name, str(mean), errors.mean(), so_far[-1]])
+    top = 0.02 + max(cloud.pairs.error.max() for cloud in clouds.values())
+    error = Axis("mean error of the pair", 0, top)
+    panels: list[Panel | TablePanel] = [
+        Panel(
+            "Every pair of members", Axis("κ", -0.4, 1.02), error, dots + centres + rings, aspect=1
+        ),
+        Panel(
+            "The whole vote",
+            Axis("members T", 0, 31),
+            Axis("ensemble's error", 0, top),
+            curves,
+            aspect=1,
+        ),
+        TablePanel(
+            "On the held-out rows",
+            ["", "mean κ", "members' error", "vote's error"],
+            rows,
+            wide=True,
+        ),
+    ]
+    diverse = min(clouds, key=lambda name: Average.of(clouds[name].pairs.kappa[:n_pairs]).mean)
+    readout = {"Members": size, "Pairs in each cloud": n_pairs}
+    return Scene(panels, readout, f"The most diverse so far: {diverse}.")
+
+
+kappa_error_clouds = Figure(
+    name="kappa-error",
+    caption="Each small marker is a pair of members. Further left is more diverse, and lower is "
+    "more accurate. All members are trees of depth 3, trained on half of the table and scored on "
+    "the rest.",
+    description="Kappa-error clouds of three ensembles, beside the error of each one's vote. "
+    "Bagging's pairs are the most alike and the most accurate, AdaBoost's the most diverse and the "
+    "least accurate, and the forest's lie between.",
+    controls=[
+        size_slider("Members", SIZES, 30),
+        Choice("table", "Table", ["ionosphere", "sonar", "glass"]),
+    ],
+    prepare=fit_clouds,
+    scene=clouds_scene,
+)

@@ -1,0 +1,57 @@
+"""The error-ambiguity decomposition: what averaging gains over the average member."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from ensemble_lib.base.arrays import Data, Floats
+from ensemble_lib.base.inputs import as_weights
+from ensemble_lib.theory.predictions import as_predicted_values
+
+Term = TypeVar("Term", float, Floats)
+
+
+@dataclass(frozen=True)
+class Decomposition(Generic[Term]):
+    """The three terms of E = Ē − Ā, each computed by itself: numbers, or one value for each row."""
+
+    error: Term  #: E, the ensemble's squared error
+    member_error: Term  #: Ē, the weighted mean of the members' squared errors
+    ambiguity: Term  #: Ā, the weighted mean of their squared distances from the ensemble
+
+
+def ambiguity(h: Floats, w: Floats) -> Floats:
+    """Ā(x): the spread of the members' predictions h, under weights w that sum to 1."""
+    H = w @ h  # Z8.23
+    return np.asarray(w @ (h - H) ** 2)  # Z8.27, Z8.28
+
+
+def pointwise_error_ambiguity(
+    predictions: Data, truth: Data, weights: Data = None
+) -> Decomposition[Floats]:
+    """The terms of Z8.31 at each row. The arguments are those of `error_ambiguity`."""
+    h, f = as_predicted_values(predictions, truth)
+    w = as_weights(weights, len(h), "weights")
+    w = w / w.sum()
+    return Decomposition(
+        error=(f - w @ h) ** 2,  # Z8.30
+        member_error=w @ (f - h) ** 2,  # Z8.29, weighted
+        ambiguity=ambiguity(h, w),
+    )
+
+
+def error_ambiguity(predictions: Data, truth: Data, weights: Data = None) -> Decomposition[float]:
+    """Split the ensemble's mean squared error into its members' error less their ambiguity.
+
+    Args:
+        predictions: For each member, a number for each row.
+        truth: The true value of each row.
+        weights: One for each member, equal if None. They are scaled to sum to 1.
+    """
+    at_x = pointwise_error_ambiguity(predictions, truth, weights)
+    return Decomposition(
+        error=float(at_x.error.mean()),  # Z8.35
+        member_error=float(at_x.member_error.mean()),  # Z8.33, weighted
+        ambiguity=float(at_x.ambiguity.mean()),  # Z8.34, weighted
+    )
