@@ -55,8 +55,10 @@ class Sheet:
         return "\n\n".join([self.title, *map(str, self.parts)])
 
     def _repr_html_(self) -> str:
-        body = (f"<p>{plain(p)}</p>" if isinstance(p, str) else p._repr_html_() for p in self.parts)
-        return f"<div><p><b>{plain(self.title)}</b></p>{''.join(body)}</div>"
+        parts = (plain(p) if isinstance(p, str) else p._repr_html_() for p in self.parts)
+        body = "".join(f'<div style="margin:.8em 0">{part}</div>' for part in parts)
+        heading = "font-weight:700;border-bottom:1px solid #8888"
+        return f'<div><div style="{heading}">{plain(self.title)}</div>{body}</div>'
 
 
 @dataclass(frozen=True)

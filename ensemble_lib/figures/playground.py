@@ -58,7 +58,7 @@ LEARNERS = {
 #: Along each side of the picture, for an ensemble that must ask every member about every pixel.
 PIXELS = {"line": 64, "bayes": 64, "neighbour": 36}
 NO_LIMIT = 0
-DEPTHS = {1: "1", 2: "2", 3: "3", 5: "5", NO_LIMIT: "no limit"}
+DEPTHS = {1: "1", 2: "2", 3: "3", 5: "5", NO_LIMIT: "full"}
 SIDE_COLORS = {"Left": "blue", "Right": "pink"}
 
 
@@ -108,9 +108,9 @@ class Recipe:
         return f"{METHODS[self.method]}, {members} {kind}{'s' * (members > 1)}"
 
     def remarks(self) -> list[str]:
-        """A sentence for each setting that does not mean what it might seem to."""
+        """A clause for each setting that does not mean what it might seem to."""
         applies = {
-            "the size does not apply to a single learner": self.method == "single",
+            "the slider does not apply to a single learner": self.method == "single",
             "this method always grows trees, so the learner does not apply": (
                 self.grows_trees and self.learner != "tree"
             ),
@@ -214,7 +214,8 @@ def playground_scene(sides: dict[str, Side], data: PointSet, size: int) -> Scene
     panels, curves, notes, missed, worst = [], [], [], [], 0.0
     for name, side in sides.items():
         parts = {f"{name}: training wrong": ~held, f"{name}: held-out wrong": held}
-        notes += [f"{name}: {remark}." for remark in side.recipe.remarks()]
+        if remarks := side.recipe.remarks():
+            notes.append(f"{name}: {'; '.join(remarks)}.")
         if side.boundary is None or side.wrong is None:
             panels.append(data.panel(f"{name}: no model", *dots))
             readout |= dict.fromkeys(parts, "–")

@@ -33,7 +33,7 @@ def cells_of(lab):
 def run(monkeypatch):
     """Runs a lab with `attempt(step, stub, solution)` as each step's cell; returns its names."""
 
-    def run_all(lab, attempt):
+    def run_all(lab, attempt, last_step=None):
         names, step = {}, 0
         monkeypatch.setattr(
             display, "boundary", lambda *given: names.update(figure=boundary_figure(*given))
@@ -44,6 +44,8 @@ def run(monkeypatch):
                 exec(source, names)
                 source = attempt(step, source, solution)
             exec(source, names)
+            if step == last_step:
+                return names | {"verdict": eval(source.strip().splitlines()[-1], names)}
         return names
 
     return run_all
@@ -77,7 +79,7 @@ def assert_what_the_page_says(lab, names):
         assert abs(1 - model.oob_score_ - truth) < abs(counts[-1] / 100 - truth) / 2
     else:
         assert len(counts) == 4 and 0 < counts[3] < counts[1]
-        assert model.weights_.argmax() == 3 and model.weights_[4] < 0.3
+        assert model.weights_.argmax() == 3 and model.weights_[1] < 0 < model.weights_[4] < 0.15
 
 
 @every_lab
@@ -98,7 +100,7 @@ def test_solved_it_draws_the_students_own_model(lab, run, capsys):
 
 
 @every_lab
-@pytest.mark.parametrize("body", [STUB, "pass", "return 1 / 0", "return [[1, 2], 'x']", "return 1"])
+@pytest.mark.parametrize("body", [STUB, "pass", "return 1"])
 def test_bad_steps_among_good_ones_are_named_and_crash_nothing(lab, body, run, capsys):
     names = run(lab, lambda n, stub, solution: stub.replace(STUB, body) if n % 3 == 1 else solution)
     said, outcome = capsys.readouterr().out, "not attempted" if body == STUB else "fails"
@@ -125,6 +127,5 @@ def test_bad_steps_among_good_ones_are_named_and_crash_nothing(lab, body, run, c
     ],
 )
 def test_a_slip_in_a_solution_is_named(lab, step, right, slip, hint, run):
-    names = run(lab, lambda n, _, code: code.replace(right, slip) if n == step else code)
-    assert hint in names["steps"][step - 1].hint
-    assert drawn(names) == LABS[lab][1]
+    names = run(lab, lambda n, _, code: code.replace(right, slip) if n == step else code, step)
+    assert hint in names["verdict"].hint

@@ -109,7 +109,7 @@ def test_a_setting_either_changes_the_picture_or_says_that_it_does_not_apply(met
     scene = playground.draw(few, **values)
     others = {
         "depth applies only": {"left_depth": 5},
-        "size does not apply": {"size": 3},
+        "slider does not apply": {"size": 3},
         "learner does not apply": {"left_learner": "tree"},
     }
     for remark, change in others.items():
