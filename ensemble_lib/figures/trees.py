@@ -185,7 +185,7 @@ def depth_scene(stages: list[Boundary], data: PointSet, size: int) -> Scene:
 growing_tree = Figure(
     name="growing-tree",
     caption="Each leaf of the tree is one rectangle of the plane. It shows its answer, and how "
-    "many of its melons that answer is right for.",
+    "many of its melons that answer is right for. Of a large tree, only the top is drawn.",
     description="A tree grows level by level beside its boundary. It cuts on sugar, density, "
     "sugar and density in turn, and at depth 4 its five leaves have every melon right.",
     controls=[

@@ -109,3 +109,10 @@ def test_each_melon_is_followed_to_its_own_label():
     for melon in range(1, 18):
         note = textbook_tree.draw(melon=melon).note
         assert note.endswith("called ripe." if melon <= 8 else "called unripe.")
+
+
+def test_leaving_a_melon_out_costs_four_mistakes_and_changes_six_roots():
+    X, y = MELONS.X, MELONS.y
+    trees = [DecisionTreeClassifier().fit(np.delete(X, j, 0), np.delete(y, j)) for j in range(17)]
+    assert sum(tree.predict(X)[j] != y[j] for j, tree in enumerate(trees)) == 4
+    assert sum(not np.isclose(tree.tree_.threshold[0], 0.126) for tree in trees) == 6

@@ -2,9 +2,12 @@
 
 from itertools import product
 
+import nbformat
 import numpy as np
 import pytest
 
+from ensemble_lib.base.html import Table
+from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.figures.kit import Bars
 from ensemble_lib.figures.why_ensembles import (
     N_ROWS,
@@ -61,3 +64,13 @@ def test_correlated_members_level_off_above_the_bound():
 def test_members_worse_than_a_coin_get_worse_and_have_no_bound():
     assert np.all(np.diff(error_curves(0.6, 0, seed=0).exact) > 0)
     assert growing_vote.draw(error=0.6).readout["Hoeffding bound"] == "none"
+
+
+def test_on_sonar_the_best_vote_is_not_made_of_the_best_members():
+    notebook = nbformat.read(shipped_root() / "chapters/01-why-ensembles-work.ipynb", 4)
+    [cell] = [cell for cell in notebook.cells if "def trial" in cell.source]
+    names = {"np": np, "Table": Table}
+    exec(cell.source, names)
+    member, correlation, vote = names["results"].T
+    assert 0 < vote.argmin() < member.argmin() and vote.min() < member.min() - 0.02
+    assert correlation[0] < 0.1 and correlation[-1] == pytest.approx(1)
