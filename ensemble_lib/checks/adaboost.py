@@ -9,13 +9,21 @@ from ensemble_lib.ensembles.adaboost import learner_weight, weighted_error
 
 
 def a_round(rng: np.random.Generator) -> Case:
-    """Weighted rows with labels f, and a learner's answers h: some right and some wrong."""
+    """Weighted rows with labels f, answers h that beat a coin but are not perfect, and any α."""
     m = int(rng.integers(4, 10))
     tickets = rng.integers(1, 30, size=m)
+    tickets[0] += 1 - tickets.sum() % 2  # an odd total, so that ε is never ½
     D, f = tickets / tickets.sum(), rng.choice([-1, 1], size=m)
     wrong = rng.permutation(m) < rng.integers(1, m // 2 + 1)
+    wrong ^= D[wrong].sum() > 1 / 2
     h = np.where(wrong, -f, f)
-    return {"tickets": tickets, "D": D, "f": f, "h": h, "error": float(D[wrong].sum())}
+    error, alpha = float(D[wrong].sum()), rng.uniform(0.1, 2)
+    return {"tickets": tickets, "D": D, "f": f, "h": h, "error": error, "alpha": alpha}
+
+
+def loss_of(D: Floats, f: Ints, H: Floats) -> float:
+    """The exponential loss of the scores H, row by row as Z8.5 defines it."""
+    return float(D @ np.exp(-f * H))
 
 
 def _share_of_wrong_copies(tickets: Ints, f: Ints, h: Ints) -> float:
@@ -37,8 +45,9 @@ check_weighted_error = Check(
 )
 
 
-def _best_step(D: Floats, f: Ints, h: Ints) -> float:
-    return minimise(lambda alpha: float(D @ np.exp(-alpha * f * h)))
+def best_step(D: Floats, f: Ints, h: Ints) -> float:
+    """The multiple of h that has the least loss, found by search."""
+    return minimise(lambda alpha: loss_of(D, f, alpha * h))
 
 
 check_learner_weight = Check(
@@ -47,7 +56,7 @@ check_learner_weight = Check(
     formula=learner_weight,
     cases=a_round,
     route="numerical minimisation",
-    reference=_best_step,
+    reference=best_step,
     tolerance=1e-6,
     mistakes={
         "The factor ½ is missing.": lambda e: np.log((1 - e) / e),

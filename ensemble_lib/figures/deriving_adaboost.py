@@ -1,0 +1,230 @@
+"""Figures for "Deriving AdaBoost"."""
+
+import numpy as np
+
+from ensemble_lib.base.arrays import Floats
+from ensemble_lib.ensembles.adaboost import normaliser, weighted_error
+from ensemble_lib.figures.adaboost import CRITERIA, Run, boost_stumps, rule_of
+from ensemble_lib.figures.kit import (
+    MELONS,
+    TWO_CLASSES,
+    Axis,
+    Boundary,
+    Choice,
+    Figure,
+    Line,
+    Panel,
+    Points,
+    PointSet,
+    Rule,
+    Scene,
+    Slider,
+    size_slider,
+)
+from ensemble_lib.theory.losses import (
+    LOSSES,
+    conditional_risk,
+    edge_bound,
+    least_risk_score,
+    next_distribution,
+    step_slope,
+)
+
+STEP_ROUNDS = 7
+
+
+def step_scene(run: Run, data: PointSet, share: float, t: int) -> Scene:
+    now = run.model.rounds_[run.reached(t) - 1]
+    stump, f, h = Boundary(now.learner, data), data.y, now.learner.predict(data.X)
+
+    def error_after(step: float) -> float:
+        return weighted_error(next_distribution(now.distribution, f, h, step), f, h)
+
+    alpha = share * now.alpha
+    loss, error = normaliser(now.error, alpha), error_after(alpha)
+    along = Axis("say α", 0, 2.1 * run.model.estimator_weights_[:STEP_ROUNDS].max())
+    steps = np.linspace(0, along.high, 41)
+    right, wrong = (1 - now.error) * np.exp(-steps), now.error * np.exp(steps)
+    near = along.high * np.array([-0.12, 0.12])
+    losses = [
+        Rule(x=now.alpha, color="grey", label="AdaBoost's α"),
+        Line(steps, right, color="blue", width=1.4, label="loss on the right rows"),
+        Line(steps, wrong, color="red", width=1.4, dash=True, label="loss on the wrong rows"),
+        Line(steps, right + wrong, color="purple", width=2.6, label="their sum"),
+        Line(alpha + near, loss + step_slope(now.error, alpha) * near, width=1.2),
+        Points([alpha], [loss], color="purple"),
+    ]
+    errors = [
+        Rule(x=now.alpha, color="grey"),
+        Rule(y=0.5, color="grey", dash=False),
+        Line(steps, [error_after(step) for step in steps], color="gold", width=2.6),
+        Points([alpha], [error], color="gold"),
+    ]
+    area = np.clip(next_distribution(now.distribution, f, h, alpha) * len(f), 0.2, 9)
+    weighted = stump.regions(), *data.dots(area), data.rings(stump.wrong(), size=area)
+    return Scene(
+        [
+            Panel("The loss", along, Axis("loss", 0, 1.3), losses),
+            data.panel(f"Stump {run.reached(t)}: {rule_of(now.learner, data)}", *weighted),
+            Panel(
+                "Its error under the new weights",
+                along,
+                Axis("error", 0, 1, ticks=(0, 0.5, 1)),
+                errors,
+                wide=True,
+                aspect=0.24,
+            ),
+        ],
+        {"Say α": alpha, "Loss": loss, "Error before": now.error, "Error after": error},
+        _step_note(share) if now.error and run.reached(t) == t else run.model.stop_reason_,
+    )
+
+
+def _step_note(share: float) -> str:
+    if share < 1:
+        return "Too timid: the stump still beats a coin, so more of it would lower the loss."
+    if share > 1:
+        return "Too bold: the stump is now worse than a coin, so less of it would lower the loss."
+    return "The loss is least, and the stump is now exactly as good as a coin."
+
+
+step_along_the_loss = Figure(
+    name="step-along-the-loss",
+    caption="The loss is shown as a share of what it was before this round; the short straight "
+    "line is its slope. Each melon's area is the weight that this say would leave it with.",
+    description="A stump's say is varied from nothing to twice AdaBoost's choice. The loss falls "
+    "and rises again, and at its lowest point the stump's error under the new weights is one half.",
+    controls=[
+        Slider("share", "Share of AdaBoost's say", np.arange(21) / 10, 0.3, text="{:.0%}"),
+        Slider("t", "Round", range(1, STEP_ROUNDS + 1)),
+    ],
+    prepare=lambda data: boost_stumps(data),
+    scene=step_scene,
+    data=TWO_CLASSES,
+)
+
+CHANCES = np.arange(1, 100) / 100
+MARGINS = np.linspace(-2.5, 2.5, 101)
+ZERO_ONE = Line([-3, 0, 3], [1, 0, 0], step=True, color="grey", label="0/1 loss")
+
+
+def best_scores(loss: str) -> Floats:
+    return np.array([least_risk_score(LOSSES[loss], p) for p in CHANCES])
+
+
+def surrogate_scene(scores: Floats, loss: str, p: float) -> Scene:
+    cost, best = LOSSES[loss], float(np.interp(p, CHANCES, scores))
+    least = float(conditional_risk(cost, best, p))
+    height, score_axis = Axis("loss", -0.1, 3), Axis("score H", -2.5, 2.5)
+    chance_axis = Axis("p = P(ripe | x)", 0, 1)
+    curves = [
+        *(Line(MARGINS, other(MARGINS), color="grey", opacity=0.25) for other in LOSSES.values()),
+        ZERO_ONE,
+        Line(MARGINS, cost(MARGINS), color="purple", width=2.6, label="chosen loss"),
+    ]
+    risks = [
+        Rule(x=0, color="grey"),
+        Line(MARGINS, p * cost(MARGINS), color="green", width=1.4, label="ripe melons' part"),
+        Line(
+            MARGINS,
+            (1 - p) * cost(-MARGINS),
+            color="orange",
+            width=1.4,
+            dash=True,
+            label="unripe melons' part",
+        ),
+        Line(MARGINS, conditional_risk(cost, MARGINS, p), color="purple", width=2.6),
+        Points([best], [least], label="best score"),
+    ]
+    path = [
+        Rule(y=0, color="grey"),
+        Rule(x=0.5, color="grey"),
+        Line(CHANCES, scores, color="purple", width=2.6),
+        Points([p], [best]),
+    ]
+    if p == 0.5:
+        note = "Both labels are equally likely, and the best score takes no side."
+    elif best == 0:
+        note = "One label is likelier, yet the best score takes no side: this loss is inconsistent."
+    else:
+        note = f"The best score says {'ripe' if best > 0 else 'unripe'}, the likelier label."
+    return Scene(
+        [
+            Panel("One melon's loss", Axis("margin f H", -2.5, 2.5), height, curves),
+            Panel("The mean loss at x", score_axis, height, risks),
+            Panel("The best score", chance_axis, score_axis, path, wide=True, aspect=0.3),
+        ],
+        {"Best score": best, "Its mean loss": least, "Bayes error": min(p, 1 - p)},
+        note,
+    )
+
+
+surrogate_losses = Figure(
+    name="surrogate-losses",
+    caption="The faint curves are the other losses. The mean loss is for many melons that share "
+    "one x, a share p of them ripe. Its lowest point is found by search, with no formula.",
+    description="A loss against the margin, the mean loss against the score, and the best score "
+    "against the probability of ripeness. The best score changes sign as that passes one half.",
+    controls=[
+        Slider("p", "Probability of ripe, p", np.arange(1, 20) / 20, 0.8, text="{:.2f}"),
+        Choice("loss", "Loss", LOSSES.keys()),
+    ],
+    prepare=best_scores,
+    scene=surrogate_scene,
+)
+
+LOSS_ROUNDS = 20
+
+
+def score_the_melons(criterion: str) -> tuple[Run, Floats]:
+    run = boost_stumps(MELONS, criterion)
+    return run, MELONS.y * np.array(list(run.model.staged_decision_function(MELONS.X)))
+
+
+def descent_scene(prepared: tuple[Run, Floats], size: int) -> Scene:
+    run, margins = prepared[0], prepared[1][size - 1].round(9)
+    spots, counts = np.unique(margins, return_counts=True)
+    names = [MELONS.named(margins == spot).capitalize() for spot in spots]
+    z = np.linspace(-1.5, 7.5, 91)
+    curve = [
+        Line([-2, 0, 9], [1, 0, 0], step=True, color="grey", label="0/1 loss, and training error"),
+        Line(z, np.exp(-z), color="purple", label="exponential loss"),
+        Points(spots, np.exp(-spots), size=0.5 * counts, hover=names, label="melons", opacity=0.7),
+    ]
+    rounds, loose = np.arange(1, LOSS_ROUNDS + 1), edge_bound(run.model.estimator_errors_)
+    progress = [
+        Line(rounds, loose[:LOSS_ROUNDS], color="blue", dash=True, label="exp(−2 Σ γ²)"),
+        Line(rounds, run.bound[:LOSS_ROUNDS], color="purple"),
+        Line(rounds, run.errors[:LOSS_ROUNDS], color="grey"),
+        Points([size], [run.bound[size - 1]], color="purple", size=0.7),
+        Points([size], [run.errors[size - 1]], color="grey", size=0.7),
+    ]
+    before, now = run.errors[max(size - 2, 0)], run.errors[size - 1]
+    change = "rises" if now > before else "falls" if now < before else "stays as it was"
+    note = f"The loss falls by {1 - run.model.rounds_[size - 1].z:.0%}"
+    loss_axis, mean_axis = Axis("loss", -0.15, 3), Axis("mean loss", -0.04, 0.9)
+    return Scene(
+        [
+            Panel("Each melon's loss", Axis("margin f H", -1.5, 7.5), loss_axis, curve),
+            Panel("The mean, by round", Axis("round t", 0, LOSS_ROUNDS + 1), mean_axis, progress),
+        ],
+        {
+            "Exponential loss": np.exp(-margins).mean(),
+            "Z₁Z₂…Zₜ": run.bound[size - 1],
+            "Training error": now,
+            "Least margin": margins.min(),
+        },
+        f"{note}, and the training error {change}." if size > 1 else f"{note}.",
+    )
+
+
+loss_by_round = Figure(
+    name="loss-by-round",
+    caption="Melons with the same margin share a dot, whose area counts them. A melon's height is "
+    "its loss, and so in proportion to its weight in the next round.",
+    description="The melons sit on the exponential curve at their margins and slide down it as "
+    "rounds pass. The mean loss falls in every round; the training error, below it, does not.",
+    controls=[size_slider("Round", LOSS_ROUNDS), Choice("criterion", "Stumps minimise", CRITERIA)],
+    prepare=score_the_melons,
+    scene=descent_scene,
+)

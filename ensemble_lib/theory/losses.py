@@ -1,0 +1,80 @@
+"""Losses of the margin f(x) H(x), and the formulas met in deriving AdaBoost from one of them."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ensemble_lib.base.arrays import TIE, Data, Floats, Ints
+from ensemble_lib.ensembles.adaboost import distribution_from
+
+Loss = Callable[[Data], Floats]
+
+#: Stand-ins for the 0/1 loss. Each is 1 at a margin of 0, and all but the last are consistent.
+LOSSES: dict[str, Loss] = {
+    "exponential": lambda z: np.exp(-z),
+    "logistic": lambda z: np.logaddexp(0, -z) / np.log(2),
+    "hinge": lambda z: np.maximum(0, 1 - z),
+    "squared": lambda z: np.square(1 - z),
+    "kinked": lambda z: np.maximum(0, np.maximum(1 - 2 * z, 1 - z)),
+}
+
+
+def conditional_risk(loss: Loss, H: Data, p: Data) -> Floats:
+    """The mean loss of the score H at one x, where the label is +1 with probability p."""
+    return np.asarray(p * loss(H) + (1 - p) * loss(-H))
+
+
+def least_risk_score(loss: Loss, p: float) -> float:
+    """The score of least conditional risk, searched for from −5 to 5; of equals, that nearest 0."""
+    scores = np.arange(-5000, 5001) / 1000
+    risks = conditional_risk(loss, scores, p)
+    best = scores[risks <= risks.min() + TIE]
+    return float(best[abs(best).argmin()])
+
+
+def risk_slope(H: float, p: float) -> float:
+    """The derivative in H of the conditional risk under the exponential loss (Z8.6)."""
+    return float(-np.exp(-H) * p + np.exp(H) * (1 - p))
+
+
+def best_score(p: Data) -> Floats:
+    """Half the log-odds, which minimises the exponential loss (Z8.7)."""
+    return np.asarray(np.log(p / (1 - p)) / 2)
+
+
+def step_slope(error: float, alpha: float) -> float:
+    """The derivative in α of one round's loss (Z8.10)."""
+    return float(-np.exp(-alpha) * (1 - error) + np.exp(alpha) * error)
+
+
+def taylor_loss(weights: Floats, f: Ints, h: Ints) -> Floats:
+    """The loss after adding h, to second order (Z8.13). h may have a row for each candidate.
+
+    `weights` holds each row's part in the loss so far, D(x) exp(−f(x) H(x)).
+    """
+    return np.asarray((1 - f * h + 1 / 2) @ weights)
+
+
+def exact_loss(weights: Floats, f: Ints, h: Ints, alpha: float) -> Floats:
+    """The loss after adding α h, with no approximation. The arguments are as for `taylor_loss`."""
+    return np.asarray((np.cosh(alpha) - f * h * np.sinh(alpha)) @ weights)
+
+
+def next_distribution(D: Floats, f: Ints, h: Ints, alpha: float) -> Floats:
+    """The rows' weights after a learner with the answers h is given the say α (Z8.19)."""
+    return distribution_from(D, alpha * f * h)
+
+
+def least_normaliser(error: Data) -> Floats:
+    """Z = 2 √(ε(1 − ε)): the factor by which a round with the best α shrinks the loss."""
+    return np.asarray(2 * np.sqrt(error * (1 - error)))
+
+
+def error_bound(errors: Floats) -> Floats:
+    """Z₁Z₂…Zₜ after each round t: the exponential loss, and so a bound on the training error."""
+    return np.cumprod(least_normaliser(errors))
+
+
+def edge_bound(errors: Floats) -> Floats:
+    """exp(−2 Σ γ²) after each round, where γ = ½ − ε: simpler and looser than `error_bound`."""
+    return np.asarray(np.exp(-2 * np.cumsum((1 / 2 - errors) ** 2)))

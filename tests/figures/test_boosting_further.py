@@ -1,0 +1,60 @@
+"""What "Boosting further" says of its figures."""
+
+import numpy as np
+
+from ensemble_lib.figures.boosting_further import (
+    MANY_MOONS,
+    NOISY_SIZES,
+    WAVE_NOISE,
+    boost_spheres,
+    fit_noisy,
+    fit_wave,
+    fitting_residuals,
+    label_noise,
+    margins_by_round,
+    three_boosters,
+)
+
+
+def test_test_error_and_small_margins_improve_after_round_37():
+    run = boost_spheres(margins_by_round.seed)
+    assert run.fitted_at == 37 and not run.train[36:].any()
+    assert run.test[-1] < run.test[36] - 0.02
+    then, last = run.margins[[36, -1]]
+    assert last[0] > 5 * then[0] > 0
+    assert np.quantile(last, 0.9) < np.quantile(then, 0.9)
+
+
+def test_adaboost_learns_every_false_label_and_bagging_under_half():
+    for noise in label_noise.controls[0].values[1:]:
+        run = fit_noisy(MANY_MOONS, label_noise.seed, noise)
+        assert np.array_equal(run.data.y != MANY_MOONS.y, run.flipped)
+        boosted, bagged = (~one.wrong()[run.flipped] for one in run.boundaries.values())
+        assert boosted.all() and bagged.mean() < 0.5
+        rounds = run.boundaries["AdaBoost"].model.rounds_
+        assert np.mean([one.distribution[run.flipped].sum() for one in rounds]) > 1.5 * noise
+
+
+def test_at_ten_per_cent_adaboost_has_all_eight_by_its_tenth_tree():
+    learnt = {size: [*label_noise.draw(size=size).readout.values()] for size in NOISY_SIZES}
+    assert learnt[10][0] == "8 of 8"
+    assert max(bagged for _, bagged in learnt.values()) == "2 of 8"
+
+
+def test_a_smaller_rate_takes_longer_and_overfits_less():
+    fast, middling, slow = (fit_wave(fitting_residuals.seed, rate) for rate in (1, 0.3, 0.1))
+    assert [run.test.argmin() for run in (fast, middling, slow)] == [22, 49, 158]
+    assert slow.test.min() < fast.test.min() < fast.test[-1] - 0.02
+    assert fast.train[-1] < WAVE_NOISE**2 / 10
+
+
+def first_rounds_with_none_wrong(name):
+    scenes = [three_boosters.draw(three_boosters.points(name), size=t) for t in range(1, 21)]
+    counts = zip(*(scene.readout.values() for scene in scenes), strict=True)
+    return [one.index("0 wrong") + 1 if "0 wrong" in one else None for one in counts]
+
+
+def test_how_many_stumps_each_booster_needs():
+    assert first_rounds_with_none_wrong("melons") == [7, 3, 10]
+    assert first_rounds_with_none_wrong("circles")[:2] == [11, 5]
+    assert first_rounds_with_none_wrong("XOR") == [None] * 3
