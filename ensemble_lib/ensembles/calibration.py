@@ -1,5 +1,6 @@
 """Calibration: turn a member's scores into probabilities that can be averaged with others."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -40,7 +41,7 @@ class Staircase:
 
 
 def platt(scores: Data, y: Data) -> Sigmoid:
-    """The sigmoid that best predicts y from the scores. y is 1 or True for the class in question."""
+    """The sigmoid that best predicts y from the scores. y is 1 for the class in question."""
     scores, hit = _read(scores, y)
     # Targets just short of 1 and 0 keep the slope finite when the scores separate the classes.
     target = np.where(hit, (hit.sum() + 1) / (hit.sum() + 2), 1 / ((~hit).sum() + 2))
@@ -63,7 +64,10 @@ def isotonic(scores: Data, y: Data) -> Staircase:
     return Staircase(distinct, np.concatenate([[hits / rows] * n for hits, rows, n in pools]))
 
 
-METHODS = {"sigmoid": platt, "isotonic": isotonic}
+METHODS: dict[str, Callable[[Data, Data], Sigmoid | Staircase]] = {
+    "sigmoid": platt,
+    "isotonic": isotonic,
+}
 
 
 @dataclass(eq=False, repr=False)
@@ -84,6 +88,11 @@ class CalibratedClassifierCV(Classifier):
     method: str = "sigmoid"
     cv: int = 5
     random_state: Seed = 0
+
+    @property
+    def takes_any_table(self) -> bool:  # type: ignore[override]
+        """Whether the learner takes text columns and empty cells."""
+        return getattr(self.estimator, "takes_any_table", False)
 
     def fit(self, X: Data, y: Data) -> Self:
         """Fit the maps on out-of-fold scores, and the learner itself on all rows."""

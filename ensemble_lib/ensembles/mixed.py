@@ -56,6 +56,11 @@ class Mixed(Estimator):
     estimators: Learners
 
     @property
+    def takes_any_table(self) -> bool:  # type: ignore[override]
+        """Whether every member takes text columns and empty cells."""
+        return all(getattr(one, "takes_any_table", False) for _, one in _named(self.estimators))
+
+    @property
     def named_estimators_(self) -> dict[str, Any]:
         """The fitted members by name."""
         return dict(zip(self.names_, self.estimators_, strict=True))

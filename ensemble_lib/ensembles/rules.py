@@ -80,8 +80,7 @@ def log_odds_weights(errors: Data, n_classes: int = 2) -> Floats:
 def majority_vote(votes: Data, weights: Data = None) -> Any:
     """The label with more than half of the votes, or else `REJECT` (Z8.24).
 
-    `votes` holds a label for each member, or a row of labels for each. So does the result hold
-    one label, or a row.
+    Give one label for each member to get one answer, or a row of labels for each to get a row.
     """
     labels, ballots = _ballots(votes)
     return _like(votes, majority(weighted_average(ballots, weights), labels))

@@ -126,7 +126,7 @@ def newton(objective: Callable[[Floats], tuple[float, Floats, Floats]], ridge: F
     w, step, least = np.zeros(len(ridge)), np.zeros(len(ridge)), np.inf
     for _ in range(MOST_STEPS):
         loss, gradient, hessian = objective(w - step)
-        loss += ridge @ (w - step) ** 2 / 2
+        loss += float(ridge @ (w - step) ** 2) / 2
         if loss > least:  # the step went too far
             step = step / 2
             continue
@@ -135,5 +135,5 @@ def newton(objective: Callable[[Floats], tuple[float, Floats, Floats]], ridge: F
         floor = TIE * (1 + hessian.trace())  # the loss may be flat along an intercept
         step = np.linalg.solve(hessian + np.diag(ridge + floor), gradient)
         if gradient @ step <= TIE * loss:
-            break
+            return w - step
     return w

@@ -1,0 +1,185 @@
+"""Figures for "Stacking"."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ensemble_lib import DecisionTreeClassifier, LogisticRegression, StackingClassifier
+from ensemble_lib.base.arrays import Floats, Ints
+from ensemble_lib.base.estimator import Learner
+from ensemble_lib.base.folds import folds
+from ensemble_lib.datasets import Dataset, make_moons
+from ensemble_lib.ensembles.members import fit_member
+from ensemble_lib.figures.kit import (
+    ANY_CLASSES,
+    Axis,
+    Bars,
+    Boundary,
+    Figure,
+    Mark,
+    Panel,
+    Points,
+    PointSet,
+    Regions,
+    Rule,
+    Scene,
+    Slider,
+    TablePanel,
+    Text,
+)
+from ensemble_lib.figures.voting import NOISE, NOISY_MOONS, Grid, n_folds, neighbours
+
+DEEPEST = 12
+WAYS = {"In-sample": "pink", "Out-of-fold": "blue"}
+
+
+def three_members(data: PointSet, depth: int | None = None) -> list[tuple[str, Learner]]:
+    return [
+        ("logistic", LogisticRegression()),
+        ("neighbours", neighbours(5, data)),
+        ("tree", DecisionTreeClassifier(max_depth=depth)),
+    ]
+
+
+@cache
+def new_moons() -> Dataset:
+    """More points from the source of the noisy moons."""
+    return make_moons(2000, NOISE, random_state=99)
+
+
+@dataclass(frozen=True)
+class Stack:
+    """One way of training the meta-learner, and what came of it."""
+
+    regions: Regions
+    codes: Ints  #: its answers for the training points
+    weights: Floats  #: each member's, averaged over the classes
+    new_error: float | None  #: known only where more points can be drawn
+
+
+def stack_both_ways(data: PointSet, seed: int, depth: int) -> list[Stack]:
+    models = [
+        StackingClassifier(three_members(data, depth), None, n_folds(data), held_out, seed)
+        for held_out in (False, True)
+    ]
+    for model in models:
+        model.fit(data.X, data.y)
+    # The two have the very same members, so those are asked only once.
+    grid = Grid(data, pixels=110)
+    on_grid = models[0].member_outputs(grid.places)
+    on_new = models[0].member_outputs(new_moons().X) if data == NOISY_MOONS else None
+    stacks = []
+    for meta in (model.final_estimator_ for model in models):
+        shares = meta.predict_proba(on_grid)
+        codes = data.labels.encode(meta.classes_)[meta.labels_.winners(shares)]
+        error = None if on_new is None else 1 - meta.score(on_new, new_moons().y)
+        own = codes[: len(data.rows)]
+        stacks.append(Stack(grid.regions(codes, shares), own, meta.coef_.mean(axis=0), error))
+    return stacks
+
+
+def leak_scene(stacks: list[Stack], data: PointSet) -> Scene:
+    panels, readout = [], {}
+    bars: list[Mark] = [Rule(y=0, dash=False)]
+    for (way, color), stack, shift in zip(WAYS.items(), stacks, (-0.19, 0.19), strict=True):
+        wrong = stack.codes != data.codes
+        title = f"{way}: {wrong.sum()} of these wrong"
+        marks = stack.regions, *data.dots(0.7), data.rings(wrong, size=0.7)
+        panels.append(data.panel(title, *marks, aspect=0.9))
+        at, drawn = np.arange(3) + shift, stack.weights.clip(-0.6, 1.3)
+        bars.append(Bars(at, drawn, width=0.36, color=color, label=way.lower()))
+        for x, y, weight in zip(at, drawn, stack.weights, strict=True):
+            bars.append(Text(x, y + (0.18 if weight > -0.005 else -0.22), _signed(weight)))
+        if stack.new_error is None:
+            readout[f"Tree's weight, {way.lower()}"] = _signed(stack.weights[2])
+        else:
+            readout[f"New points wrong, {way.lower()}"] = f"{stack.new_error:.1%}"
+    members = Axis.of_names("member", [name for name, _ in three_members(data)])
+    weight = Axis("weight", -1.05, 1.7, (-0.5, 0, 0.5, 1, 1.5))
+    panels.append(
+        Panel("Whom the meta-learner trusts", members, weight, bars, wide=True, aspect=0.3)
+    )
+    if np.allclose(stacks[0].weights, [0, 0, 1]):
+        note = "The tree has every training point right, so in-sample stacking hears no one else."
+    else:
+        first, second = (_signed(stack.weights[2]) for stack in stacks)
+        note = f"The tree's weight is {first} in-sample, and {second} out-of-fold."
+    return Scene(panels, readout, note)
+
+
+def _signed(weight: float) -> str:
+    return f"{round(float(weight), 2) + 0:.2f}".replace("-", "−")
+
+
+stacking_leak = Figure(
+    name="stacking-leak",
+    caption="Both sides have the same three members and differ only in their weights. For the "
+    "unedited noisy moons, the error is also measured on 2,000 new points.",
+    description="Two stacked boundaries and their members' weights. Trained in-sample, the "
+    "meta-learner gives a deep tree all of the weight and copies its ragged boundary. Trained "
+    "out-of-fold it gives the tree little, and makes fewer errors on new points.",
+    controls=[Slider("depth", "Depth of the tree", range(1, DEEPEST + 1), DEEPEST, play=True)],
+    prepare=stack_both_ways,
+    scene=leak_scene,
+    data=(NOISY_MOONS, *ANY_CLASSES),
+)
+
+
+def fill_table(data: PointSet, seed: int) -> tuple[StackingClassifier, list[tuple[Ints, Boundary]]]:
+    model = StackingClassifier(three_members(data), cv=n_folds(data), random_state=seed)
+    model.fit(data.X, data.y)
+    trees = [
+        (held_out, fit_member(DecisionTreeClassifier(), data.X[kept], data.y[kept], data.labels))
+        for kept, held_out in folds(data.y, model.cv, True, seed)
+    ]
+    return model, [(held_out, Boundary(tree, data)) for held_out, tree in trees]
+
+
+def fold_scene(
+    filled: tuple[StackingClassifier, list[tuple[Ints, Boundary]]], data: PointSet, fold: int
+) -> Scene:
+    model, trees = filled
+    fold = min(fold, len(trees))
+    held_out, tree = trees[fold - 1]
+    hidden = np.isin(np.arange(len(data.rows)), held_out)
+    wrong = hidden & tree.wrong()
+    key = Points([], [], hollow=True, label="held out")
+    marks = tree.regions(), *data.dots(hollow=hidden), data.rings(wrong, "tree is wrong"), key
+    K = len(model.classes_)
+    said = model.meta_features_[:, K - 1 :: K]
+    rows = [
+        [data.ids[j], *(f"{p:.2f}" for p in said[j]), data.class_names[data.codes[j]]]
+        for j in held_out
+    ]
+    about = data.class_names[data.labels.encode(model.classes_)[-1]]
+    header = [data.noun, *model.names_, "truth"]
+    done = sum(len(rows) for rows, _ in trees[:fold])
+    missed = sum(boundary.wrong()[rows].sum() for rows, boundary in trees[:fold])
+    return Scene(
+        [
+            data.panel(f"The tree, fitted without fold {fold}", *marks),
+            TablePanel(
+                f"New rows: P({about})",
+                header,
+                rows,
+                highlight=np.flatnonzero(wrong[held_out]).tolist(),
+            ),
+        ],
+        {"Rows filled": f"{done} of {len(hidden)}", "Tree wrong so far": f"{missed} of {done}"},
+        f"Fold {fold} holds {data.named(hidden)}. "
+        f"Of those, the tree gets {data.named(wrong)} wrong.",
+    )
+
+
+stacking_folds = Figure(
+    name="stacking-folds",
+    caption="Hollow points are held out. All three members are fitted on the rest, though only "
+    "the tree is drawn, and what they say of the hollow points goes into the table.",
+    description="Five folds of the melons are held out in turn. Each time a tree is fitted on the "
+    "others, and a table lists the three members' probabilities for the held-out melons.",
+    controls=[Slider("fold", "Fold held out", range(1, 6), play=True)],
+    prepare=fill_table,
+    scene=fold_scene,
+    data=ANY_CLASSES,
+)
