@@ -89,7 +89,7 @@ def growth_scene(run: Growth, data: PointSet, member: str, size: int) -> Scene:
             f"This {member} wrong": f"{run.alone[size - 1]} of {m}",
             "Ensemble wrong": f"{wrong.sum()} of {m}",
         },
-        f"{member.capitalize()} {size} never saw {data.named(~drawn)}. "
+        f"This sample leaves out {data.named(~drawn)}. "
         f"The vote gets {data.named(wrong)} wrong.",
     )
 
@@ -152,7 +152,7 @@ def ballot_panel(bag: BaggingClassifier, data: PointSet, row: int, size: int) ->
             Points(*places[:, votes], color=color, shape=shape, size=2, label=name, hover=hover)
         )
     title = f"The ballots on {data.noun} {data.ids[row]}, tree by tree"
-    return Panel(title, Axis("", -0.7, 9.7), Axis("", -4.7, 0.7), marks, axes=False, aspect=0.6)
+    return Panel(title, Axis("", -0.7, 9.7), Axis("", -4.7, 0.7), marks, axes=False)
 
 
 def bag_and_judge(data: PointSet, seed: int) -> tuple[BaggingClassifier, list[OutOfBag]]:
