@@ -89,8 +89,7 @@ def growth_scene(run: Growth, data: PointSet, member: str, size: int) -> Scene:
             f"This {member} wrong": f"{run.alone[size - 1]} of {m}",
             "Ensemble wrong": f"{wrong.sum()} of {m}",
         },
-        f"This sample leaves out {data.named(~drawn)}. "
-        f"The vote gets {data.named(wrong)} wrong.",
+        f"This sample leaves out {data.named(~drawn)}. The vote gets {data.named(wrong)} wrong.",
     )
 
 
