@@ -69,6 +69,7 @@ class RandomSubspace(Perturbed):
     random_state: Seed = None
 
     def _perturb(self, codes: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
+        """A random subspace: k of the columns, and the true labels."""
         k = n_candidates(self.max_features, self.n_features_in_)
         return np.sort(rng.permutation(self.n_features_in_)[:k]), codes
 
@@ -88,9 +89,11 @@ class FlippedOutputs(Perturbed):
     random_state: Seed = None
 
     def _perturb(self, codes: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
+        """Flipped outputs: every column, and some labels moved on to another class."""
         if not isinstance(self.rate, Real) or not 0 <= self.rate <= 1:
             raise InputError(f"rate is a chance, so it must be from 0 to 1, not {self.rate!r}.")
         order = self.labels_.first_seen  # not the sorted order, which renaming would change
         flipped = rng.random(len(codes)) < self.rate
         steps = flipped * rng.integers(1, len(order), size=len(codes))
-        return np.arange(self.n_features_in_), order[(order.argsort()[codes] + steps) % len(order)]
+        places = (order.argsort()[codes] + steps) % len(order)
+        return np.arange(self.n_features_in_), order[places]

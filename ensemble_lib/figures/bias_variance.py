@@ -18,7 +18,7 @@ from ensemble_lib.figures.kit import (
 from ensemble_lib.theory.bias_variance import BiasVariance, bias_variance
 
 N_SETS, N_ROWS, NOISE = 15, 40, 0.16
-SIZES = (1, 2, 3, 4, 6, 8, 11, 15)
+SIZES = (1, 2, 3, 5, 7, 10, 15)
 GRID = (np.arange(80) + 0.5) / 80
 COLORS = {
     "One tree": "brown",
