@@ -1,5 +1,6 @@
 """Decide whether a column holds numbers or categories, and say what was read as what."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -20,6 +21,8 @@ class Column:
 
     values: Array
     notes: list[str]
+    reading: str = ""  #: an example, if its numbers are not written plainly
+    style: str = ""  #: the marks and units that they are written with
 
     @property
     def is_text(self) -> bool:
@@ -37,9 +40,13 @@ def read_column(name: str, cells: Sequence[Cell], lines: list[int], decimal: str
 
     `decimal` settles only what the column's own cells leave open, and None means unknown.
     """
+    shown, doubtful = decimal_evidence(cells)
+    if (shown or decimal) == "." and all(is_plain(cell) for cell in cells if cell != ""):
+        return Column(np.array([np.nan if cell == "" else float(cell) for cell in cells]), [])
+
     counts = Counter(cell for cell in cells if cell not in EMPTY)
-    shown, doubtful = decimal_evidence(counts)
-    readings = {cell: read_number(cell, shown or decimal or ".") for cell in counts}
+    mark = shown or decimal or "."
+    readings = {cell: read_number(cell, mark) for cell in counts}
     units = Counter(number.unit for number in readings.values() if number)
     unit = max(units, key=units.__getitem__, default="")
     numbers = {cell: n.value for cell, n in readings.items() if n and n.unit == unit}
@@ -49,7 +56,8 @@ def read_column(name: str, cells: Sequence[Cell], lines: list[int], decimal: str
         return read_text(name, cells)
     if odd:
         n_odd, n_numbers = (sum(counts[cell] for cell in some) for some in (odd, numbers))
-        graded = len(counts) <= 10 and n_odd > len(odd)  # such as 1, 2, 3, "more"
+        # Grades such as 1st, 2nd, or 1, 2, 3, "more", are no slip of the hand.
+        graded = unit.isalpha() or (len(counts) <= 10 and n_odd > len(odd))
         where = f"{as_text(odd[0])!r} on line {lines[cells.index(odd[0])]}"
         if not graded and n_odd < n_numbers and n_odd <= max(2, n_numbers / 10):
             raise InputError(
@@ -66,10 +74,12 @@ def read_column(name: str, cells: Sequence[Cell], lines: list[int], decimal: str
         )
 
     notes = _read_as_empty(name, {cell for cell in cells if cell not in numbers})
+    values = np.array([numbers.get(cell, np.nan) for cell in cells])
     changed = (c for c, value in numbers.items() if not (is_plain(c) and float(c) == value))
     if example := next(changed, None):
-        notes.append(f"{name!r} is read as numbers: {example!r} is {as_text(numbers[example])}.")
-    return Column(np.array([numbers.get(cell, np.nan) for cell in cells]), notes)
+        reading = f"{example!r} is {as_text(numbers[example])}"
+        return Column(values, notes, reading, style=re.sub(r"^-|[0-9]", "", str(example)) + mark)
+    return Column(values, notes)
 
 
 def read_text(name: str, cells: Sequence[Cell]) -> Column:

@@ -8,7 +8,7 @@ from statistics import median_high
 
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.datasets.files import Cell, Row, Sheet
-from ensemble_lib.datasets.numerals import EMPTY, is_number
+from ensemble_lib.datasets.numerals import DASHES, EMPTY, is_number
 
 TOP = 50  # the header is looked for among this many rows
 TOTAL = re.compile(
@@ -112,8 +112,12 @@ def _without_asides(header: Row, body: list[Row], notes: list[str]) -> list[Row]
         alone = _filled(row) == 1 and row.cells[0] != "" and not is_number(opening(row))
         return alone or (opening(row).startswith("#") and len(row.cells) < len(header.cells))
 
+    def is_total(row: Row) -> bool:
+        words = (cell for cell in row.cells if cell not in EMPTY | DASHES and not is_number(cell))
+        return bool(TOTAL.fullmatch(opening(row))) and len(list(words)) == 1
+
     end = len(body)
-    totals = [row for row in body if TOTAL.fullmatch(opening(row))]
+    totals = [row for row in body if is_total(row)]
     if len({opening(row) for row in totals}) < len(totals):  # a category that recurs
         totals = []
     while end and (is_remark(body[end - 1]) or body[end - 1] in totals):

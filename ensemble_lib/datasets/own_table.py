@@ -77,6 +77,7 @@ def load_table(
     if not columns:
         raise InputError(" ".join([f"No column is left to predict {target!r} from.", *notes]))
 
+    notes += _how_numbers_were_read(columns | {target: y})
     notes += [note for column in (*columns.values(), y) for note in column.notes]
     return _assemble(columns, target, y, table.lines, notes)
 
@@ -135,6 +136,18 @@ def _why_useless(name: str, column: Column, first_of_several: bool) -> str:
     if (is_id and varied and not (values % 1).any()) or (first_of_several and counts_up):
         return "it numbers the rows"
     return ""
+
+
+def _how_numbers_were_read(columns: dict[str, Column]) -> list[str]:
+    """One note for each way in which numbers were written, however many columns share it."""
+    styles: dict[str, list[str]] = {}
+    for name, column in columns.items():
+        if column.reading:
+            styles.setdefault(column.style, []).append(name)
+    return [
+        f"Read as numbers, so that {columns[names[0]].reading}: {listed([*map(repr, names)], 50)}."
+        for names in styles.values()
+    ]
 
 
 def _assemble(

@@ -18,7 +18,8 @@ from ensemble_lib.display.progress import progress
 from ensemble_lib.figures.kit.palette import COLORS, METHOD_COLORS
 from ensemble_lib.theory.comparison import Comparison, cross_validate, guess_task, standard_error
 
-METHODS = METHOD_COLORS | {"Gradient boosting": METHOD_COLORS["AdaBoost"], "Pruned tree": "teal"}
+METHODS = METHOD_COLORS | {"Gradient boosting": METHOD_COLORS["AdaBoost"], "Pruned tree": "pink"}
+CENTRED = "display:block;max-width:100%;margin:0 auto 1em"
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,12 +33,15 @@ class ComparisonReport:
     @property
     def table(self) -> Table:
         """Each method's mean error over the folds, and its standard error."""
-        text = "{:.1%}" if self.result.classifies else "{:.4g}"
+        least = min(errors.mean() for errors in self.result.errors.values())
+        decimals = max(0, 2 - int(np.floor(np.log10(least)))) if least > 1e-6 else None
+        fixed = "{:.3g}" if decimals is None else f"{{:,.{decimals}f}}"
+        text = "{:.1%}" if self.result.classifies else fixed
         rows = [
-            [name, text.format(errors.mean()), text.format(standard_error(errors))]
+            [name, f"{text.format(errors.mean())} ± {text.format(standard_error(errors))}"]
             for name, errors in self.result.errors.items()
         ]
-        return Table(["method", self._measure, "standard error"], rows)
+        return Table(["method", "error ± SE"], rows)
 
     def picture(self, kind: str = "png") -> bytes:
         """The plot, as the contents of a "png", "svg" or "pdf" file."""
@@ -57,7 +61,7 @@ class ComparisonReport:
             axes.grid(False)
             axes.spines[["top", "right"]].set_visible(False)
             legend = ["mean", "one fold"]
-            figure.legend([bar, dots], legend, loc="outside lower right", ncols=2, frameon=False)
+            figure.legend([bar[0], dots], legend, loc="outside lower right", ncols=2, frameon=False)
             figure.savefig(file := io.BytesIO(), format=kind, dpi=160)
         return file.getvalue()
 
@@ -67,9 +71,9 @@ class ComparisonReport:
     def _repr_html_(self) -> str:
         source = "data:image/png;base64," + base64.b64encode(self.picture()).decode()
         words = escape(f"A bar chart of each method's {self._measure}, as in the table below.")
-        image = f'<img src="{source}" alt="{words}" width="540" style="max-width:100%">'
+        image = f'<img src="{source}" alt="{words}" width="540" style="{CENTRED}">'
         notes = "".join(f"<li>{plain(note)}</li>" for note in self.notes)
-        return f"{image}{self.table._repr_html_()}<ul>{notes}</ul>"
+        return f"{image}{self.table._repr_html_()}<p>Notes:</p><ul>{notes}</ul>"
 
     @property
     def _measure(self) -> str:

@@ -1,6 +1,7 @@
 """Published experiments, rerun and set beside their figures."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 import numpy as np
 
@@ -23,13 +24,11 @@ def rerun(*problems: str, repeats: int = 10) -> list[Rerun]:
 
 def beside_published(reruns: Iterable[Rerun]) -> Table:
     """Each mean with its standard error, the published figure, and whether the two agree."""
-    rows = [
-        [
-            f"{one.problem}, {one.method}",
-            PUBLISHED[one.problem][one.method],
-            f"{np.mean(one.errors):.1f}\u00a0±\u00a0{standard_error(one.errors):.1f}",
-            f"{'within' if one.agrees else 'MISSES'}\u00a0{one.tolerance:.1f}",
-        ]
-        for one in reruns
-    ]
-    return Table(["test error", "published", "ours", "tolerance"], rows, digits=1)
+    rows: list[list[object]] = []
+    for problem, own in groupby(reruns, key=lambda one: one.problem):
+        rows.append([f"{problem}:", "", "", ""])  # a row of its own leaves room on a phone
+        for one in own:
+            ours = f"{np.mean(one.errors):.1f} ± {standard_error(one.errors):.1f}"
+            verdict = f"{'✓' if one.agrees else 'MISS'} {one.tolerance:.1f}"
+            rows.append([one.method, PUBLISHED[problem][one.method], ours, verdict])
+    return Table(["test error", "paper", "ours", "within"], rows, digits=1)

@@ -44,14 +44,14 @@ def splits_scene(errors: dict[str, Floats], size: int) -> Scene:
     splits = np.arange(1, size + 1)
     each: list[Mark] = []
     means: list[Mark] = []
-    readout: dict[str, object] = {"Splits": size}
+    readout: dict[str, object] = {}
     for (method, (color, shape)), shift in zip(STYLES.items(), (-0.12, 0.12), strict=True):
         seen = errors[method][:size]
         mean = seen.cumsum() / splits
         spread = np.array([standard_error(seen[:n]) if n > 1 else 0 for n in splits])
         each.append(Points(splits + shift, seen, color=color, shape=shape, label=method))
         if size > 1:
-            low, high = ((mean + side * 2 * spread)[1:].clip(0, 60) for side in (-1, 1))
+            low, high = ((mean + side * 2 * spread)[1:].clip(0, 45) for side in (-1, 1))
             means.append(Band(splits[1:], low, high, color=color, opacity=0.15))
         means += [
             Rule(y=PUBLISHED["glass"][method], color=color, label=f"{method}, published"),
@@ -62,7 +62,7 @@ def splits_scene(errors: dict[str, Floats], size: int) -> Scene:
 
     lead = np.sign(errors["pruned tree"] - errors["bagging"])[:size]
     x = Axis("split", 0.5, SPLITS + 0.5, tuple(range(1, SPLITS + 1)))
-    y = Axis("test error (%)", 0, 60)
+    y = Axis("test error (%)", -2, 45)
     return Scene(
         [
             Panel("Each split on its own", x, y, each),
@@ -77,7 +77,8 @@ def splits_scene(errors: dict[str, Floats], size: int) -> Scene:
 repeated_splits = Figure(
     name="repeated-splits",
     caption="Each split trains on 193 fragments of glass and tests on the other 21. The bands "
-    "reach two standard errors either side of the mean. Published figures are second-hand.",
+    "reach two standard errors (the number after ±) either side of the mean. "
+    "Published figures are second-hand.",
     description="The test errors of a pruned tree and of 50 bagged trees on ten random splits of "
     "the glass table. Single splits scatter widely, and their means settle only slowly.",
     controls=[size_slider("Splits", SPLITS)],
@@ -85,7 +86,7 @@ repeated_splits = Figure(
     scene=splits_scene,
 )
 
-PRICES = np.array([float(f"{price:.2g}") for price in np.geomspace(0.002, 0.5, 33)])
+PRICES = np.array([float(f"{price:.2g}") for price in np.geomspace(0.006, 0.4, 30)])
 
 
 def _noisy_moons() -> PointSet:
@@ -126,7 +127,7 @@ def pruning_scene(pruning: Pruning, price: float) -> Scene:
         Line(PRICES, held_out[steps], color="pink", step=True, label="cross-validated"),
         Rule(x=price),
     ]
-    x = Axis("price of a leaf, λ", PRICES[0], PRICES[-1], (0.003, 0.01, 0.03, 0.1, 0.3), log=True)
+    x = Axis("price of a leaf, λ", PRICES[0], PRICES[-1], (0.01, 0.03, 0.1, 0.3), log=True)
     y = Axis("error (%)", -2, max(60, held_out.max() + 5))
     return Scene(
         [
@@ -148,7 +149,8 @@ def _leaves(count: int) -> str:
 
 pruning_path = Figure(
     name="pruning-path",
-    caption="A Gini tree, cut back until every branch that is left pays for its leaves.",
+    caption="A Gini tree, cut back until every branch that is left pays for its leaves. The "
+    "dashed line marks the present price.",
     description="A tree's regions over two overlapping classes. As the price of a leaf rises the "
     "small regions vanish and training error climbs, while cross-validated error dips, then rises.",
     controls=[Slider("price", "Price of a leaf", PRICES, play=True)],

@@ -1,7 +1,7 @@
 """Compare one tree with three ensembles on a table, by cross-validation."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,7 +34,7 @@ def standard_error(errors: Data) -> float:
 class Comparison:
     """Each method's error on each fold: the share wrong, or the mean squared error."""
 
-    errors: dict[str, Floats]
+    errors: Mapping[str, Floats]
     classifies: bool
     failures: dict[str, str]  #: the methods that could not be fitted, with the reason
     passed_over: list[str]  #: the text columns with too many different texts to split on

@@ -124,7 +124,7 @@ def test_a_miss_on_either_side_fails_the_reproduction(capsys):
     # Two repeats 2 apart have a standard error of 1, so 15.9 ± 3 is allowed.
     for mean, status in {18.8: 0, 19.0: 1, 13.0: 0, 12.8: 1}.items():
         assert report([Rerun("sonar", "forest", [mean - 1, mean + 1])]) == status
-    assert "MISSES" in capsys.readouterr().out
+    assert "MISS 3.0" in capsys.readouterr().out
     assert [Rerun("Friedman 1", "bagging", [e - 1, e + 1]).agrees for e in (6.7, 6.8)] == [
         True,
         False,

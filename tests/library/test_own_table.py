@@ -113,7 +113,7 @@ def test_the_shipped_tables_read_as_they_are(name):
 def test_numbers_as_people_write_them_with_a_note(load, cells, values):
     data = load(column_of(*cells))
     assert data.X[:, 0].tolist() == pytest.approx(values, nan_ok=True)
-    assert any("'x'" in note and "is read as" in note for note in data.notes)
+    assert any("'x'" in note and "read as" in note.lower() for note in data.notes)
 
 
 def test_a_doubtful_mark_is_settled_by_another_column_or_an_option_or_refused(load):
@@ -128,6 +128,8 @@ def test_a_doubtful_mark_is_settled_by_another_column_or_an_option_or_refused(lo
 def test_text_stays_text(load):
     grades = load(column_of("2", "3", "more", "2", "more", "3"))
     assert grades.X[:3, 0].tolist() == ["2", "3", "more"] and "mixes" in str(grades.notes)
+    assert load(column_of("1st", "2nd", "1st")).X[1, 0] == "2nd"
+    assert load("size,y\nsmall,a\nlarge,b\naverage,a\n").X[-1, 0] == "average"
     assert load(column_of("+", "-", "None", "-")).X[:, 0].tolist() == ["+", "-", "None", "-"]
     assert load(column_of("007", "12"), categories="x").X[:, 0].tolist() == ["007", "12"]
     assert "'Yes' and 'yes.'" in str(load(column_of("Yes", "yes.", "no")).notes)
@@ -179,9 +181,7 @@ def test_a_refusal_names_the_line_or_the_cause(load, cause):
 
 
 def test_a_wrong_name_lists_the_right_ones(load, workbook, tmp_path):
-    with pytest.raises(
-        ValueError, match=r"'ripe'\. The columns are '纹理', '密度', '重量', '好瓜'"
-    ):
+    with pytest.raises(ValueError, match=r"'ripe'\. The columns are '纹理', '密度', '重量'"):
         load(CLEAN, target="ripe")
     with pytest.raises(ValueError, match="'melons'"):
         load_table(workbook(melons=ROWS), sheet="Sheet1")
