@@ -13,10 +13,10 @@ from ensemble_lib.theory.bias_variance import BiasVariance, bias_variance, varia
 def a_small_world(rng: np.random.Generator) -> Case:
     """A few equally likely fits, and a few equally likely slips by which a label misses f."""
     n_fits, n_rows = rng.integers(2, 5, size=2).tolist()
-    h = (5 * rng.random((n_fits, n_rows))).round(1)
+    h = np.round(rng.uniform(0, 5, (n_fits, n_rows)), 1)
     slips = rng.normal(size=3)
     slips -= slips.mean()
-    truth = (5 * rng.random(h.shape[1])).round(1)
+    truth = np.round(rng.uniform(0, 5, n_rows), 1)
     return {"h": h, "predictions": h, "truth": truth, "slips": slips, "noise": np.mean(slips**2)}
 
 
