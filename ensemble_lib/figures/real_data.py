@@ -76,8 +76,8 @@ def splits_scene(errors: dict[str, Floats], size: int) -> Scene:
 
 repeated_splits = Figure(
     name="repeated-splits",
-    caption="Each split trains on 193 fragments of glass and tests on the other 21. The bands "
-    "reach two standard errors (the number after ±) either side of the mean. "
+    caption="Each split trains on 193 fragments of glass and tests on the other 21. The "
+    "number after ± is one standard error, and the bands reach two either side of the mean. "
     "Published figures are second-hand.",
     description="The test errors of a pruned tree and of 50 bagged trees on ten random splits of "
     "the glass table. Single splits scatter widely, and their means settle only slowly.",
