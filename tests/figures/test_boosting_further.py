@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ensemble_lib import BaggingClassifier
 from ensemble_lib.figures.boosting_further import (
     MANY_MOONS,
     NOISY_SIZES,
@@ -33,6 +34,12 @@ def test_adaboost_learns_every_false_label_and_bagging_under_half():
         assert boosted.all() and bagged.mean() < 0.5
         rounds = run.boundaries["AdaBoost"].model.rounds_
         assert np.mean([one.distribution[run.flipped].sum() for one in rounds]) > 1.5 * noise
+
+
+def test_bagged_unpruned_trees_do_learn_false_labels():
+    run = fit_noisy(MANY_MOONS, label_noise.seed, 0.1)
+    model = BaggingClassifier(n_estimators=101, random_state=0).fit(run.data.X, run.data.y)
+    assert (model.predict(run.data.X) == run.data.y)[run.flipped].all()
 
 
 def test_at_ten_per_cent_adaboost_has_all_eight_by_its_tenth_tree():
