@@ -17,11 +17,16 @@ html:
 
 sphinx:
   recursive_update: true
-  extra_extensions: [ensemble_lib.book.extension]
+  extra_extensions: [ensemble_lib.book.extension, sphinx.ext.autodoc, sphinx.ext.napoleon]
   config:
     language: en
     nb_execution_show_tb: true
     nb_merge_streams: true
+    default_role: code
+    add_module_names: false
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    toc_object_entries: false
     myst_heading_anchors: 3
     mathjax3_config:
       chtml: {displayAlign: left, displayIndent: 1em}  # centred, a tagged equation overflows a phone

@@ -5,9 +5,15 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.util import logging
 
+from ensemble_lib.book.equations import equation_index
+from ensemble_lib.book.reference import reference
+
+GENERATED = {"chapters/equations": equation_index, "chapters/reference": lambda _: reference()}
 STATIC = Path(__file__).parent / "static"
 MATHJAX_PARTS = ("tex-chtml.js", "input/tex/extensions", "output/chtml/fonts")
 
@@ -16,6 +22,10 @@ def setup(app: Sphinx) -> dict[str, Any]:
     """Sphinx's entry point."""
     app.add_config_value("ensemble_live", False, "html")
     app.connect("config-inited", configure)
+    app.connect("env-get-outdated", lambda _app, env, *_: GENERATED.keys() & env.found_docs)
+    app.connect("source-read", generate)
+    app.connect("doctree-read", keep_equations_as_written)
+    app.connect("doctree-read", quote_warnings)
     app.connect("env-updated", drop_widget_scripts)
     app.connect("html-page-context", finish_page, priority=900)
     app.connect("build-finished", copy_mathjax)
@@ -29,6 +39,26 @@ def configure(_app: Sphinx, config: Config) -> None:
     config.html_static_path = [*config.html_static_path, str(STATIC)]
     config.html_favicon = str(STATIC / "melon.svg")
     config.mathjax_path = "mathjax/tex-chtml.js"
+
+
+def generate(app: Sphinx, name: str, source: list[str]) -> None:
+    """Append its generated part to a page that has one."""
+    if name in GENERATED:
+        source[0] += "\n" + GENERATED[name](Path(app.srcdir) / "chapters")
+
+
+def keep_equations_as_written(_app: Sphinx, page: nodes.document) -> None:
+    """Sphinx wraps an equation of several lines in `split`, inside which a tag is an error."""
+    for equation in page.findall(nodes.math_block):
+        equation["nowrap"] = True
+        equation.children = [nodes.Text(f"\\[{equation.astext()}\\]")]
+
+
+def quote_warnings(_app: Sphinx, page: nodes.document) -> None:
+    """myst-nb fails the build on a cell's warning, but does not say what the warning was."""
+    for block in page.findall(nodes.literal_block):
+        if "stderr" in block["classes"]:
+            logging.getLogger(__name__).warning(block.astext(), location=block)
 
 
 def drop_widget_scripts(_app: Sphinx, env: Any) -> None:

@@ -29,5 +29,6 @@ def open_lab(folder: Path | None, port: int, open_browser: bool) -> None:
         copy_notebooks(chapters)
     options = [f"--ServerApp.root_dir={chapters}", f"--port={port}", "--allow-root"]
     options.append("--LabApp.default_url=/lab/tree/00-start.ipynb")
+    options.append("--LabApp.extension_manager=readonly")  # the usual one needs a network
     options.append(f"--LabApp.open_browser={open_browser}")
     LabApp.launch_instance(options)  # type: ignore[no-untyped-call]

@@ -28,7 +28,8 @@ from ensemble_lib.figures.kit import (
     TablePanel,
     Text,
 )
-from ensemble_lib.figures.voting import NOISE, NOISY_MOONS, Grid, n_folds, neighbours
+from ensemble_lib.figures.kit.grid import Grid, lead_of
+from ensemble_lib.figures.voting import NOISE, NOISY_MOONS, n_folds, neighbours
 
 DEEPEST = 12
 WAYS = {"In-sample": "pink", "Out-of-fold": "blue"}
@@ -66,7 +67,7 @@ def stack_both_ways(data: PointSet, seed: int, depth: int) -> list[Stack]:
     for model in models:
         model.fit(data.X, data.y)
     # The two have the very same members, so those are asked only once.
-    grid = Grid(data, pixels=110)
+    grid = Grid.of_pixels(data, 110)
     on_grid = models[0].member_outputs(grid.places)
     on_new = models[0].member_outputs(new_moons().X) if data == NOISY_MOONS else None
     stacks = []
@@ -75,7 +76,9 @@ def stack_both_ways(data: PointSet, seed: int, depth: int) -> list[Stack]:
         codes = data.labels.encode(meta.classes_)[meta.labels_.winners(shares)]
         error = None if on_new is None else 1 - meta.score(on_new, new_moons().y)
         own = codes[: len(data.rows)]
-        stacks.append(Stack(grid.regions(codes, shares), own, meta.coef_.mean(axis=0), error))
+        stacks.append(
+            Stack(grid.regions(codes, lead_of(shares)), own, meta.coef_.mean(axis=0), error)
+        )
     return stacks
 
 

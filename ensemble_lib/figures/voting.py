@@ -14,7 +14,7 @@ from ensemble_lib import (
     LogisticRegression,
     VotingClassifier,
 )
-from ensemble_lib.base.arrays import TIE, Array, Bools, Floats, Ints
+from ensemble_lib.base.arrays import TIE, Bools, Floats, Ints
 from ensemble_lib.base.estimator import Learner
 from ensemble_lib.base.folds import folds
 from ensemble_lib.datasets import make_moons, make_waveform
@@ -33,26 +33,24 @@ from ensemble_lib.figures.kit import (
     Panel,
     Points,
     PointSet,
-    Regions,
     Rule,
     Scene,
     Slider,
     Text,
     class_color,
 )
+from ensemble_lib.figures.kit.grid import Grid, lead_of
+from ensemble_lib.figures.kit.marks import NO_ANSWER, REJECTED_KEY
 
 NOISE = 0.15
 _moons = make_moons(100, NOISE, random_state=2)
 #: Classes that overlap, so that no boundary can be right about every point.
-NOISY_MOONS = replace(
-    PointSet.of(
-        "noisy moons",
-        replace(_moons, X=_moons.X.round(3)),
-        (Axis("x₁", -0.1, 1.15), Axis("x₂", -0.1, 1.23)),
-    ),
-    class_names=("−1", "+1"),
+NOISY_MOONS = PointSet.of(
+    "noisy moons",
+    replace(_moons, X=_moons.X.round(3)),
+    (Axis("x₁", -0.1, 1.15), Axis("x₂", -0.1, 1.23)),
 )
-NO_ANSWER = -1  # the class code that `Regions` draws in grey
+PIXELS = 130
 MEMBERS = ("logistic", "naive Bayes", "neighbours", "tree")
 RULES = {
     "majority": "majority, or reject",
@@ -60,31 +58,6 @@ RULES = {
     "weighted": "weighted vote",
     "soft": "soft vote",
 }
-
-
-@dataclass(frozen=True)
-class Grid:
-    """Pixels over a plane. An array over `places` has the points first, then the pixels."""
-
-    data: PointSet
-    pixels: int = 130
-
-    @property
-    def edges(self) -> list[Floats]:
-        axes = self.data.x_axis, self.data.y_axis
-        return [np.linspace(axis.low, axis.high, self.pixels + 1) for axis in axes]
-
-    @property
-    def places(self) -> Floats:
-        centres = np.meshgrid(*((edges[:-1] + edges[1:]) / 2 for edges in self.edges))
-        return np.vstack([self.data.X, np.column_stack([c.ravel() for c in centres])])
-
-    def regions(self, codes: Ints, shares: Floats) -> Regions:
-        """The codes' regions, deeper in colour where the winner's share is larger."""
-        strength = np.where(codes == NO_ANSWER, 1, 2 * np.asfortranarray(shares).max(axis=1) - 1)
-        x, y = self.edges
-        cells = (part[len(self.data.rows) :].reshape(self.pixels, -1) for part in (codes, strength))
-        return Regions(x, y, *cells)
 
 
 def neighbours(k: int, data: PointSet) -> KNeighborsClassifier:
@@ -100,42 +73,19 @@ def four_members(data: PointSet) -> list[Learner]:
     return [LogisticRegression(), GaussianNB(), neighbours(3, data), DecisionTreeClassifier()]
 
 
-def _codes(said: Array, data: PointSet) -> Ints:
-    codes = np.full(len(said), NO_ANSWER)
-    for code, label in enumerate(data.classes):
-        codes[said == label] = code
-    return codes
-
-
-def _grey_key(label: str) -> Mark:
-    return Bars([], [], color="grey", opacity=0.4, label=label)
-
-
-@dataclass(frozen=True)
-class Vote:
-    """A fitted vote, its regions, and its answers for the points."""
-
-    model: VotingClassifier
-    regions: Regions
-    codes: Ints
-
-
-def take_vote(data: PointSet, seed: int, rule: str) -> Vote:
+def take_vote(data: PointSet, seed: int, rule: str) -> Boundary:
     voting = rule if rule in ("majority", "soft") else "hard"
     weights = "log_odds" if rule == "weighted" else None
     model = VotingClassifier(four_members(data), voting, weights, cv=n_folds(data))
     model.set_params(random_state=seed).fit(data.X, data.y)
-    grid = Grid(data)
-    codes = _codes(model.predict(grid.places), data)
-    regions = grid.regions(codes, model.predict_proba(grid.places))
-    return Vote(model, regions, codes[: len(data.rows)])
+    return Boundary(model, data, PIXELS)
 
 
-def vote_scene(vote: Vote, data: PointSet, rule: str, member: int) -> Scene:
-    rejected = vote.codes == NO_ANSWER
-    wrong = ~rejected & (vote.codes != data.codes)
-    marks = vote.regions, *data.dots(), data.rings(wrong), _grey_key("rejected")
-    own = Boundary(vote.model.estimators_[member], data, Grid.pixels)
+def vote_scene(vote: Boundary, data: PointSet, rule: str, member: int) -> Scene:
+    rejected = vote.codes() == NO_ANSWER
+    wrong = ~rejected & (vote.codes() != data.codes)
+    marks = vote.regions(), *data.dots(), data.rings(wrong), REJECTED_KEY
+    own = Boundary(vote.model.estimators_[member], data, PIXELS)
     weights = zip(MEMBERS, vote.model.weights_, strict=True)
     notes = {
         "majority": f"A label needs three of the four votes. Rejected: {data.named(rejected)}.",
@@ -194,7 +144,7 @@ class Doubts:
 
 
 def hold_out(data: PointSet, seed: int, voting: str) -> Doubts:
-    model, grid = VotingClassifier(four_members(data), voting), Grid(data)
+    model, grid = VotingClassifier(four_members(data), voting), Grid.of_pixels(data, PIXELS)
     X, y = data.X, data.y
     share, right = np.zeros(len(y)), np.zeros(len(y), dtype=bool)
     for kept, held_out in folds(y, n_folds(data), True, seed):
@@ -203,13 +153,13 @@ def hold_out(data: PointSet, seed: int, voting: str) -> Doubts:
             continue
         share[held_out] = model.fit(X[kept], y[kept]).predict_proba(X[held_out]).max(axis=1)
         right[held_out] = model.predict(X[held_out]) == y[held_out]
-    codes = _codes(model.fit(X, y).predict(grid.places), data)
+    codes = grid.codes(model.fit(X, y).predict(grid.places))
     return Doubts(grid, codes, np.asfortranarray(model.predict_proba(grid.places)), share, right)
 
 
 def rejection_scene(doubts: Doubts, data: PointSet, bar: float) -> Scene:
     codes = np.where(doubts.shares.max(axis=1) > bar + TIE, doubts.codes, NO_ANSWER)
-    marks = doubts.grid.regions(codes, doubts.shares), *data.dots(0.7), _grey_key("rejected")
+    marks = doubts.grid.regions(codes, lead_of(doubts.shares)), *data.dots(0.7), REJECTED_KEY
     coverage, accuracy = doubts.point(bar)
     curve = np.transpose([doubts.point(one) for one in BARS])
     trade = [

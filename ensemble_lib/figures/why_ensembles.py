@@ -49,7 +49,7 @@ def voters_scene(wrong: Bools, mistakes: int) -> Scene:
         Points(melon[crossed] + 1, row[crossed], color="red", shape="cross", size=2, label="wrong"),
     ]
     melons = Axis("melon", 0.4, N_MELONS + 0.6, tuple(range(1, N_MELONS + 1)))
-    voters = Axis.of_names("", ["Vote", "Cai", "Bo", "An"])
+    voters = Axis.of_names("", ["Vote", "C", "B", "A"])
     effect = ["hurts", "changes nothing", "helps"][np.sign(mistakes - lost.sum()) + 1]
     return Scene(
         [Panel("Three buyers and their majority", melons, voters, marks, aspect=0.32)],

@@ -37,7 +37,7 @@ class Nodes:
     def pruned(self, cut: Bools) -> "Nodes":
         """A copy in which the marked nodes are leaves. The nodes that are left keep their order."""
         kept = np.ones(len(self), dtype=bool)
-        for node in np.flatnonzero(self.feature != LEAF):
+        for node in np.flatnonzero(self.feature != LEAF).tolist():
             kept[self.children(node)] = kept[node] and not cut[node]
         copy = Nodes(*[getattr(self, field.name)[kept] for field in fields(self)])
         leaves = np.flatnonzero(cut[kept])

@@ -10,11 +10,11 @@ from ensemble_lib.figures.voting import NO_ANSWER, NOISY_MOONS
 def test_the_majority_rejects_just_where_the_members_split_evenly():
     melons = voting.mixed_vote.points()
     vote = voting.take_vote(melons, 0, "majority")
-    pixels = voting.Grid(melons).places[17:]
+    pixels = vote.grid.places[17:]
     split = sum(member.predict(pixels) for member in vote.model.estimators_) == 0
-    assert split.any() and (split == (vote.regions.classes.ravel() == NO_ANSWER)).all()
+    assert split.any() and (split == (vote.regions().classes.ravel() == NO_ANSWER)).all()
     for rule in ("plurality", "weighted", "soft"):
-        assert NO_ANSWER not in voting.take_vote(melons, 0, rule).regions.classes
+        assert NO_ANSWER not in voting.take_vote(melons, 0, rule).regions().classes
 
 
 def test_the_ballots():

@@ -1,12 +1,25 @@
-// Whatever scrolls sideways in its own box must be reachable from the keyboard.
+// Fit the page to a narrow screen: only equations and code may scroll sideways, in their own box.
+
+// A table that is too wide becomes one card for each row, every cell under its column's name.
+function fitTable(table) {
+  table.classList.remove("stacked");
+  if (table.scrollWidth <= table.parentElement.clientWidth + 1) return;
+  const names = [...table.querySelectorAll("thead th")].map((cell) => cell.textContent);
+  for (const cell of table.querySelectorAll("td")) cell.dataset.column = names[cell.cellIndex] ?? "";
+  table.classList.add("stacked");
+}
+
+function fitPage() {
+  const article = document.querySelector("article.bd-article");
+  article?.querySelectorAll("table:not(.ensemble-figure *)").forEach(fitTable);
+  for (const box of article?.querySelectorAll("div.math, pre") ?? []) {
+    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0; // so the keyboard can scroll it
+  }
+}
+
 addEventListener("load", async () => {
   await window.MathJax?.startup?.promise;
-  const mark = () => {
-    for (const box of document.querySelectorAll(".bd-article :is(div.math, pre, .pst-scrollable-table-container)")) {
-      if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
-    }
-  };
-  mark();
-  addEventListener("resize", mark);
-  document.addEventListener("toggle", mark, true);
+  fitPage();
+  addEventListener("resize", fitPage);
+  document.addEventListener("toggle", fitPage, true);
 });

@@ -75,7 +75,8 @@ export async function mount(holder, packed, given, host) {
     role: "figure",
     "aria-label": pack.description,
     "data-figure": pack.name,
-    "data-lm-suppress-shortcuts": "true", // keeps JupyterLab's keys out of the figure
+    // JupyterLab takes the arrow keys for itself unless the focused element says this.
+    onfocusin: ({ target }) => target.setAttribute("data-lm-suppress-shortcuts", "true"),
   });
   const controls = pack.controls.map((control) =>
     makeControl(control, (value) => update({ values: { ...state.values, [control.name]: value } })));

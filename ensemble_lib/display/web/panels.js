@@ -83,7 +83,7 @@ export function drawPanels(holder, scene, room) {
   if (!total) return;
   ruler.font = `${0.86 * em}px ${fontFamily}`;
   const oneRow = room && count <= 3 && total >= count * 16 * em;
-  const columns = oneRow ? count : total >= scene.columns * 15 * em ? scene.columns : 1;
+  const columns = oneRow ? count : [scene.columns, scene.columns / 2].find((n) => n % 1 === 0 && total >= n * 15 * em) ?? 1;
   const wide = (panel) => panel.wide && !oneRow;
   const rows = Math.ceil(scene.panels.reduce((sum, panel) => sum + (wide(panel) ? 1 : 1 / columns), -0.01));
   holder.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;

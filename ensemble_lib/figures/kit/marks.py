@@ -14,6 +14,7 @@ from ensemble_lib.base.arrays import Data
 from ensemble_lib.figures.kit.palette import COLORS, class_color
 
 FULL = 10_000
+NO_ANSWER = -1  # the class code that is drawn in grey
 SHADES = 6
 FIRST_LETTER = 35  # a region's cell is one character; this skips the ones that JSON escapes most
 
@@ -165,7 +166,7 @@ class Regions(Mark):
 
     x_edges: Data
     y_edges: Data
-    classes: Data  #: codes, one row for each y; −1 is grey, for "no answer"
+    classes: Data  #: codes, one row for each y
     strength: Data = 0.5  #: from 0 to 1: how deep each cell's colour is
 
     def _geometry(self, x: Scale, y: Scale) -> Plain:
@@ -181,3 +182,7 @@ class Regions(Mark):
             "colors": [COLORS[color] for color in colors],
             "shades": np.linspace(0.1, 0.4, SHADES).round(2).tolist(),
         }
+
+
+#: The legend's entry for regions of NO_ANSWER.
+REJECTED_KEY = Bars([], [], color="grey", opacity=0.4, label="rejected")

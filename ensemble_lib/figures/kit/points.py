@@ -49,7 +49,8 @@ class PointSet:
         rows = tuple(zip(*data.X.T.tolist(), codes, numbers, strict=True))
         x, y = axes or map(_axis_around, data.feature_names, data.X.T)
         classes = tuple(labels.classes.tolist())
-        return cls(name, rows, x, y, classes, tuple(map(str, classes)))
+        names = ("−1", "+1") if classes == (-1, 1) else tuple(map(str, classes))
+        return cls(name, rows, x, y, classes, names)
 
     @property
     def X(self) -> Floats:
@@ -152,8 +153,7 @@ def _axis_around(label: str, values: Floats) -> Axis:
 
 def _in_unit_square(name: str, data: Dataset) -> PointSet:
     rounded = replace(data, X=data.X.clip(0.02, 0.98).round(3))
-    points = PointSet.of(name, rounded, (Axis("x₁", 0, 1), Axis("x₂", 0, 1)))
-    return replace(points, class_names=("−1", "+1")) if points.classes == (-1, 1) else points
+    return PointSet.of(name, rounded, (Axis("x₁", 0, 1), Axis("x₂", 0, 1)))
 
 
 MELONS = replace(

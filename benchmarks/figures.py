@@ -1,0 +1,123 @@
+"""Time the figures in Chromium: in the built book, and in JupyterLab beside `interact`."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from chromium import launch
+from driving import Notebook, Shown, jupyterlab, served
+from playwright.sync_api import Locator, Page, sync_playwright
+
+from ensemble_lib.base.html import Table
+from ensemble_lib.base.shipped import shipped_root
+from ensemble_lib.display import show
+from ensemble_lib.figures.kit.live import library_figures
+from ensemble_lib.figures.start import METHODS
+
+MOVES = 30
+SHOW = """from ensemble_lib.display import show
+from ensemble_lib.figures.start import three_ensembles
+show(three_ensembles)"""
+BASELINE = """import matplotlib.pyplot as plt
+from ipywidgets import interact
+from sklearn.ensemble import AdaBoostClassifier
+from sklearn.inspection import DecisionBoundaryDisplay
+from ensemble_lib.datasets import load_watermelon
+X, y = load_watermelon().X, load_watermelon().y
+@interact(size=(1, 50))
+def draw(size=20):
+    model = AdaBoostClassifier(n_estimators=size).fit(X, y)
+    DecisionBoundaryDisplay.from_estimator(model, X, response_method="predict", eps=0.05)
+    plt.scatter(*X.T, c=y)
+    plt.title(size)
+    plt.show()"""
+
+# From an input event until the frame after the picture has changed is drawn.
+STOPWATCH = """(root, [type, picture]) => {
+    window.lap = new Promise((resolve) => addEventListener(type, (event) => {
+        const before = root.querySelector(picture);
+        const watcher = new MutationObserver(() => {
+            const now = root.querySelector(picture);
+            if (!now || now === before) return;
+            watcher.disconnect();
+            const stop = () => resolve(performance.now() - event.timeStamp);
+            requestAnimationFrame(() => setTimeout(stop));
+        });
+        watcher.observe(root, {childList: true, subtree: true});
+    }, {once: true, capture: true}));
+}"""
+
+
+def median_ms(page: Page, root: Locator, event: str, picture: str, move: Any) -> float:
+    laps = []
+    for step in range(MOVES):
+        root.evaluate(STOPWATCH, [event, picture])
+        move(step)
+        laps.append(page.evaluate("window.lap"))
+    return float(statistics.median(laps))
+
+
+def time_figure(page: Page, name: str, where: str, methods: list[str]) -> Iterator[list[Any]]:
+    figure, picture = Shown(page, name), "[data-limits]"
+    figure.control("size").focus()
+    slid = median_ms(
+        page, figure.root, "keydown", picture, lambda _: page.keyboard.press("ArrowRight")
+    )
+    yield [f"{where}: slider to paint, {name}", slid, 33]
+    figure.control("size").fill("50")
+    figure.edit()
+    for method in methods:
+        if method:
+            figure.control("method").select_option(method)
+        x, y = figure.pixel(*figure.rows()[15][:2])
+        page.mouse.move(x, y)
+        page.mouse.down()
+
+        def pull(step: int, x: float = x, y: float = y) -> None:
+            page.mouse.move(x + 5 + step, y + 1)
+
+        dragged = median_ms(page, figure.root, "pointermove", picture, pull)
+        yield [f"{where}: drag to paint, 50 members, {method or name}", dragged, 100]
+        page.mouse.up()
+
+
+def in_browser() -> Iterator[list[Any]]:
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
+        page = launch(playwright).new_page(viewport={"width": 1280, "height": 1600})
+        with served(shipped_root() / "_build" / "html") as address:
+            for chapter, name, methods in [
+                ("00-start", "three-ensembles", list(METHODS)),
+                ("03-adaboost", "adaboost-rounds", [""]),
+                ("05-bagging", "bagging-growth", [""]),
+                ("06-random-forests", "forest-and-bagging", [""]),
+            ]:
+                page.goto(f"{address}/chapters/{chapter}.html")
+                yield from time_figure(page, name, "Web", methods)
+        with jupyterlab(Path(scratch)) as lab:
+            notebook = Notebook(
+                page, lab, Path(scratch, "notebooks/timing.ipynb"), [SHOW, BASELINE]
+            )
+            notebook.run(0)
+            yield from time_figure(page, "three-ensembles", "JupyterLab", list(METHODS))
+            output = notebook.run(1).first
+            output.locator("img").wait_for()
+            output.locator(".noUi-handle").focus()
+            slid = median_ms(
+                page, output, "keydown", "img", lambda _: page.keyboard.press("ArrowRight")
+            )
+            yield ["JupyterLab: interact, matplotlib and scikit-learn, 21 to 50 stumps", slid, "–"]
+
+
+def cells() -> Iterator[list[Any]]:
+    for name, figure in library_figures().items():
+        start = time.perf_counter()
+        outputs, _ = show(figure)._repr_mimebundle_()
+        yield [name, time.perf_counter() - start, len(outputs["text/html"].encode()) // 1000]
+
+
+if __name__ == "__main__":
+    print(Table(["figure", "cell, s (≤ 2)", "page, kB (≤ 300)"], cells(), digits=2))
+    print(Table(["", "median ms", "at most"], in_browser(), digits=0))

@@ -1,0 +1,148 @@
+"""Time our ensembles against scikit-learn's: same process, same settings, one thread."""
+
+import time
+import tracemalloc
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn import datasets, ensemble, model_selection, tree
+from threadpoolctl import threadpool_limits
+
+import ensemble_lib as ours
+from ensemble_lib.base.arrays import Array
+from ensemble_lib.base.html import Table
+from ensemble_lib.datasets import make_friedman, load_watermelon, make_nested_spheres
+
+PREDICTION_TARGET = 1.6
+MEMORY_TARGET_MB = 100
+
+
+@dataclass(frozen=True)
+class Case:
+    """One fit to time. `held_out` is None where the score must come from cross-validation."""
+
+    name: str
+    target: float
+    models: tuple[Any, Any]
+    data: tuple[Array, Array]
+    held_out: tuple[Array, Array] | None = None
+
+
+def boosted_stumps(size: int) -> tuple[Any, Any]:
+    return (
+        ours.AdaBoostClassifier(ours.DecisionStump("gini"), size),
+        ensemble.AdaBoostClassifier(n_estimators=size, random_state=0),
+    )
+
+
+def bagged_trees(size: int) -> tuple[Any, Any]:
+    return (
+        ours.BaggingClassifier(ours.DecisionTreeClassifier("gini"), size, random_state=0),
+        ensemble.BaggingClassifier(tree.DecisionTreeClassifier(), size, random_state=0),
+    )
+
+
+def forests(size: int) -> tuple[Any, Any]:
+    settings = {"criterion": "gini", "max_features": "sqrt", "random_state": 0}
+    kinds: tuple[Any, Any] = ours.RandomForestClassifier, ensemble.RandomForestClassifier
+    return kinds[0](size, **settings), kinds[1](size, **settings)
+
+
+def gradient_boosted(size: int) -> tuple[Any, Any]:
+    settings: dict[str, Any] = {"n_estimators": size, "max_depth": 3, "learning_rate": 0.1}
+    return ours.GradientBoostingRegressor(**settings), ensemble.GradientBoostingRegressor(
+        **settings
+    )
+
+
+def wide_problem(n_rows: int) -> tuple[tuple[Array, Array], tuple[Array, Array]]:
+    X, y = datasets.make_classification(n_rows + 5000, 16, n_informative=10, random_state=0)
+    return (X[:n_rows], y[:n_rows]), (X[n_rows:], y[n_rows:])
+
+
+def cases() -> list[Case]:
+    def pair(data: Any) -> tuple[Array, Array]:
+        return data.X, data.y
+
+    melons = pair(load_watermelon())
+    spheres = [pair(make_nested_spheres(n, random_state=n)) for n in (2000, 10_000)]
+    friedman = [pair(make_friedman(n, random_state=n)) for n in (2000, 10_000)]
+    cancer = datasets.load_breast_cancer(return_X_y=True)
+    return [
+        Case("AdaBoost, 200 stumps, melons", 0.15, boosted_stumps(200), melons),
+        Case("Bagging, 200 trees, melons", 0.15, bagged_trees(200), melons),
+        Case("Forest of 200, melons", 0.15, forests(200), melons),
+        Case("AdaBoost, 400 stumps, 2,000 × 10", 0.15, boosted_stumps(400), *spheres),
+        Case("Forest of 100, 569 × 30", 0.5, forests(100), cancer),
+        Case("Forest of 100, digits", 1.2, forests(100), datasets.load_digits(return_X_y=True)),
+        Case("Forest of 100, 20,000 × 16", 0.9, forests(100), *wide_problem(20_000)),
+        Case("Gradient boosting, 200 trees, 2,000 × 10", 0.9, gradient_boosted(200), *friedman),
+    ]
+
+
+def cpu_seconds(*jobs: Callable[[], object], repeats: int = 5) -> list[float]:
+    """The least CPU time of each job. They take turns, so that a busy spell slows all alike."""
+    best = [np.inf] * len(jobs)
+    for _ in range(repeats):
+        for i, job in enumerate(jobs):
+            start = time.process_time()
+            job()
+            best[i] = min(best[i], time.process_time() - start)
+    return best
+
+
+def against(ratio: float, target: float) -> str:
+    return f"{ratio:.2f} (≤ {target:g}{'' if ratio <= target else ' MISSED'})"
+
+
+def held_out_score(model: Any, case: Case) -> float:
+    if case.held_out:
+        return float(model.score(*case.held_out))
+    splits = model_selection.StratifiedKFold(5, shuffle=True, random_state=0)
+    return float(model_selection.cross_val_score(model, *case.data, cv=splits).mean())
+
+
+def compare(case: Case) -> list[str]:
+    repeats = 2 if len(case.data[1]) > 10_000 else 5
+    fit = cpu_seconds(*(partial(model.fit, *case.data) for model in case.models), repeats=repeats)
+    predict = cpu_seconds(*(partial(model.predict, case.data[0]) for model in case.models))
+    ratio, is_forest = predict[0] / predict[1], case.name.startswith("Forest")
+    return [
+        case.name,
+        f"{fit[0]:.3f} / {fit[1]:.3f}",
+        against(fit[0] / fit[1], case.target),
+        against(ratio, PREDICTION_TARGET) if is_forest else f"{ratio:.2f}",
+        " / ".join(f"{held_out_score(model, case):.3f}" for model in case.models),
+    ]
+
+
+def extra_memory() -> str:
+    data, _ = wide_problem(20_000)
+    tracemalloc.start()
+    forests(100)[0].fit(*data)
+    peak = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    return f"Peak MB allocated by the forest on 20,000 × 16: {against(peak, MEMORY_TARGET_MB)}"
+
+
+def growth(name: str, model: Any, n: int) -> str:
+    small, large = cpu_seconds(*(partial(model.fit, *wide_problem(m)[0]) for m in (n, 10 * n)))
+    allowed = round(10 * np.log(10 * n) / np.log(n), 1)
+    return f"{name}, time at {10 * n:,} rows over {n:,}: {against(large / small, allowed)}"
+
+
+def main() -> None:
+    header = ["ours / scikit-learn", "fit, CPU s", "fit ratio", "predict ratio", "held-out score"]
+    print(Table(header, map(compare, cases())))
+    print(extra_memory())
+    print(growth("AdaBoost, 100 stumps", boosted_stumps(100)[0], 2000))
+    print(growth("Forest of 20", forests(20)[0], 2000))
+    print(growth("Gradient boosting, 30 trees", gradient_boosted(30)[0], 2000))
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()

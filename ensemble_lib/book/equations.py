@@ -1,0 +1,70 @@
+"""The page that lists every numbered equation with its chapter, its code and its check."""
+
+import ast
+import json
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ensemble_lib.base.shipped import PACKAGE
+from ensemble_lib.checks.catalogue import all_checks
+
+#: These name a quantity or state a rule. They claim nothing, so a check could only test code.
+DEFINITIONS = {1, 2, 4, 5, 15, 20, 21, 22, 23, 24, 25, 26, 27, 29, 30, 33, 34, 35, *range(37, 43)}
+
+
+@dataclass
+class Equation:
+    """What the book and the library hold of one of the textbook's equations."""
+
+    statements: dict[str, list[str]] = field(default_factory=dict)  #: TeX, by chapter file
+    code: list[str] = field(default_factory=list)
+    checks: list[str] = field(default_factory=list)
+
+
+def find_equations(chapters: Path) -> dict[int, Equation]:
+    """Gather the chapters' tags, the numbers that the library's source cites, and the checks."""
+    found: dict[int, Equation] = defaultdict(Equation)
+    for file in sorted(chapters.glob("[0-9][0-9]-*.ipynb")):
+        cells = json.loads(file.read_text("utf-8"))["cells"]
+        text = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
+        for tex in text.split("$$")[1::2]:
+            for number in re.findall(r"\\tag\{Z8\.(\d+)\}", tex):
+                found[int(number)].statements.setdefault(file.name, []).append(tex.strip())
+    for file in sorted([*PACKAGE.glob("ensembles/*.py"), *PACKAGE.glob("theory/*.py")]):
+        for name, source in _functions(file):
+            for number in set(re.findall(r"Z8\.(\d+)", source)):
+                found[int(number)].code.append(f"{file.parent.name}.{file.stem}.{name}")
+    for name, check in all_checks().items():
+        formula = f"{check.formula.__module__}.{check.formula.__qualname__}"
+        for number in check.equations:
+            equation = found[int(number.removeprefix("8."))]
+            equation.checks.append(f"`{name}`, by {check.route}")
+            equation.code = equation.code or [formula.removeprefix("ensemble_lib.")]
+    return dict(sorted(found.items()))
+
+
+def equation_index(chapters: Path) -> str:
+    """The body of the page, in Markdown."""
+    blocks = []
+    for number, equation in find_equations(chapters).items():
+        if not equation.statements:
+            continue
+        blocks += [f"$$\n{tex}\n$$" for tex in list(equation.statements.values())[-1]]
+        links = " and ".join(f"[chapter {int(name[:2])}]({name})" for name in equation.statements)
+        facts = [f"{'A definition' if number in DEFINITIONS else 'Derived'} in {links}."]
+        if equation.code:
+            facts.append("Code: " + ", ".join(f"`{name}`" for name in equation.code) + ".")
+        if equation.checks:
+            facts.append(f"Check: {'; '.join(equation.checks)}.")
+        blocks.append("\n".join(f"- {fact}" for fact in facts))
+    return "\n\n".join(blocks)
+
+
+def _functions(file: Path) -> list[tuple[str, str]]:
+    """The name and source of each top-level function or class."""
+    source = file.read_text("utf-8")
+    lines, kinds = source.splitlines(), (ast.FunctionDef, ast.ClassDef)
+    nodes = [node for node in ast.parse(source).body if isinstance(node, kinds)]
+    return [(node.name, "\n".join(lines[node.lineno - 1 : node.end_lineno])) for node in nodes]

@@ -1,0 +1,89 @@
+"""Cells over a plane, in each of which a model is asked once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ensemble_lib.base.arrays import Array, Data, Floats, Ints
+from ensemble_lib.ensembles.members import OWN_TREES, Constant
+from ensemble_lib.ensembles.rules import REJECT
+from ensemble_lib.figures.kit.marks import NO_ANSWER, Regions
+from ensemble_lib.figures.kit.points import PointSet
+from ensemble_lib.figures.kit.scene import Axis
+
+PIXELS = 160  # along each side, for a model whose boundary is not made of thresholds
+MOST_CELLS = 220**2
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """An array over a grid's `places` has the data points first, and then the cells."""
+
+    data: PointSet
+    x_edges: Floats
+    y_edges: Floats
+
+    @classmethod
+    def of_pixels(cls, data: PointSet, pixels: int = PIXELS) -> "Grid":
+        """Equal cells."""
+        x, y = (np.linspace(axis.low, axis.high, pixels + 1) for axis in (data.x_axis, data.y_axis))
+        return cls(data, x, y)
+
+    @classmethod
+    def for_model(cls, model: Any, data: PointSet, pixels: int = PIXELS) -> "Grid":
+        """For the library's trees, cells between their thresholds, which makes a picture exact."""
+        if trees := _trees(model):
+            feature = np.concatenate([tree.tree_.feature for tree in trees])
+            cuts = np.concatenate([tree.tree_.threshold for tree in trees])
+            x, y = _edges(data.x_axis, cuts[feature == 0]), _edges(data.y_axis, cuts[feature == 1])
+            if len(x) * len(y) <= MOST_CELLS:
+                return cls(data, x, y)
+        return cls.of_pixels(data, pixels)
+
+    @cached_property
+    def places(self) -> Floats:
+        """Where to ask a model."""
+        centres = np.meshgrid(*((e[:-1] + e[1:]) / 2 for e in (self.x_edges, self.y_edges)))
+        return np.vstack([self.data.X, np.column_stack([c.ravel() for c in centres])])
+
+    def codes(self, predicted: Data) -> Ints:
+        """The class code of each prediction, and NO_ANSWER for a vote's rejection."""
+        predicted = np.asarray(predicted).ravel()
+        if predicted.dtype != object:
+            return self.data.labels.encode(predicted)
+        codes, answered = np.full(len(predicted), NO_ANSWER), predicted != REJECT
+        codes[answered] = self.data.labels.encode(predicted[answered])
+        return codes
+
+    def regions(self, codes: Ints, lead: Array) -> Regions:
+        """The cells in their classes' colours, deeper where the winner's lead is greater."""
+        strength, shape = np.where(codes == NO_ANSWER, 1, lead), (len(self.y_edges) - 1, -1)
+        cells = (part[len(self.data.rows) :].reshape(shape) for part in (codes, strength))
+        return Regions(self.x_edges, self.y_edges, *cells)
+
+
+def lead_of(scores: Floats) -> Floats:
+    """How far each row's highest score is ahead of its next."""
+    top = scores if scores.shape[1] == 2 else np.sort(scores, axis=1)[:, -2:]
+    return np.asarray(abs(top[:, -1] - top[:, 0]))
+
+
+def _edges(axis: Axis, cuts: Floats) -> Floats:
+    return np.unique(np.r_[axis.low, cuts[(axis.low < cuts) & (cuts < axis.high)], axis.high])
+
+
+def _trees(model: Any) -> list[Any] | None:
+    """The trees that the model's answer rests on, or None if it rests on anything else."""
+    if type(model) in OWN_TREES or isinstance(model, Constant):
+        return [] if isinstance(model, Constant) else [model]
+    package = type(model).__module__.rpartition(".")[0]
+    if package != "ensemble_lib.ensembles" or not hasattr(model, "estimators_"):
+        return None
+    trees = []
+    for member in np.ravel(np.array(model.estimators_, dtype=object)):
+        if (own := _trees(member)) is None:
+            return None
+        trees += own
+    return trees

@@ -1,0 +1,187 @@
+"""Editing the data in the built book, where Python runs in the browser."""
+
+import re
+
+import numpy as np
+import pytest
+from driving import Shown
+from playwright.sync_api import expect
+
+from ensemble_lib.figures.kit.live import answer, library_figures
+from ensemble_lib.figures.start import METHODS
+
+CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
+
+
+def opening(page, book):
+    page.goto(f"{book}/00-start.html")
+    return Shown(page, "three-ensembles")
+
+
+def copied_link(figure):
+    figure.button("Copy link").click()
+    expect(figure.root.get_by_role("status")).to_contain_text("copied")
+    return figure.page.evaluate("navigator.clipboard.readText()")
+
+
+def test_dragged_melons_give_the_numbers_of_native_python(new_page, book):
+    page, asked = new_page(**CLIPBOARD), []
+    page.context.on("request", lambda request: asked.append(request.url))
+    figure = opening(page, book)
+    figure.control("size").fill("30")
+    assert not [url for url in asked if "_live" in url]
+    figure.edit()
+
+    figure.drag(15, 0.7, 0.42)
+    figure.drag(1, 0.3, 0.08)
+    figure.button("New seed").click()
+    rows = figure.rows()
+    assert rows[15] == (pytest.approx(0.7, abs=0.003), pytest.approx(0.42, abs=0.003), "unripe")
+    X, y = np.array([row[:2] for row in rows.values()]), [row[2] == "ripe" for row in rows.values()]
+    link = copied_link(figure)
+    seed = int(re.search(r"seed=(\d+)", link)[1])
+    places = np.mgrid[0.19013:0.83:0.031, 0.01013:0.51:0.023].reshape(2, -1).T
+    for method, kind in METHODS.items():
+        figure.control("method").select_option(method)
+        for size in (3, 50):
+            figure.control("size").fill(str(size))
+            model = kind(n_estimators=size, random_state=seed).fit(X, y)
+            assert figure.readout()["Wrong"] == f"{np.sum(model.predict(X) != y)} of 17"
+            assert np.array_equal(figure.classes_at(places), model.predict(places))
+
+    other = new_page()
+    other.goto(link)
+    restored = Shown(other, "three-ensembles")
+    expect(restored.control("size")).to_have_value("30", timeout=120_000)
+    assert restored.rows() == rows
+
+
+def test_every_figure_gives_the_same_scene_in_the_browser(page, book):
+    """Python in the browser has 32-bit indices and another numpy."""
+    opening(page, book).edit()
+    ask = """async ([name, state]) =>
+        JSON.parse(await ensembleRuntime.channel.ask({name, state: JSON.stringify(state)}))"""
+    for figure in [figure for figure in library_figures().values() if figure.data]:
+        for points, end in [(figure.data[0], 0), (figure.data[-1], -1)]:
+            values = {c.name: c.default if c.free else c.values[end] for c in figure.controls}
+            states = [values, *({**values, **preset.values} for preset in figure.presets)]
+            for chosen in states if end else states[:1]:
+                state = {"values": chosen, "data": points.name, "seed": 3}
+                there = page.evaluate(ask, [figure.name, state])
+                here = answer(figure, state)
+                assert (there["readout"], there["note"]) == (here["readout"], here["note"]), state
+
+
+def test_every_gesture_and_every_awkward_state(page, book):
+    page.goto(f"{book}/03-adaboost.html")
+    figure = Shown(page, "adaboost-rounds")
+    figure.edit()
+    start, note = figure.rows(), figure.root.locator(".ef-note")
+
+    page.mouse.click(*figure.pixel(0.5, 0.46))
+    assert figure.rows()[18][2] == "unripe"
+    figure.button("Flip label").click()
+    assert figure.rows()[18][2] == "ripe"
+    figure.button("Remove").click()
+    assert figure.rows() == start
+    figure.button("Undo").click()
+    assert 18 in figure.rows()
+    figure.button("Reset").click()
+    assert figure.rows() == start
+
+    figure.dot(1).focus()
+    for key in ["Shift+ArrowLeft", "ArrowUp", "f"]:
+        page.keyboard.press(key)
+        figure.settle()
+    assert figure.rows()[1] == (0.631, 0.465, "unripe")
+    notes = []
+    for _ in start:
+        page.keyboard.press("Delete")
+        figure.settle()
+        notes.append(note.inner_text())
+    assert "Only one class" in notes[-2] and "no melons left" in notes[-1]
+
+    figure.button("Add a point").click()
+    figure.control("class").select_option("1")
+    figure.button("Add a point").click()  # on the same spot
+    expect(note).to_contain_text("No learner beats chance")
+    page.keyboard.press("ArrowRight")
+    expect(note).to_contain_text("perfect learner")
+
+    figure.control("data").select_option("three classes")
+    figure.button("Play").click()
+    expect(figure.root).to_contain_text("The ensemble after round 3")
+    assert {name for _, _, name in figure.rows().values()} == {"A", "B", "C"}
+
+    Shown(page, "adaboost-sizes").edit()
+    assert len(page.workers) == 1
+
+
+def test_touch_the_cap_and_only_the_newest_position(new_page, book):
+    page = new_page(400, 800, has_touch=True, is_mobile=True)
+    rows = "*".join(f"{0.2 + n / 1000:.3f}_0.05_{n % 2}_{n}" for n in range(1, 100))
+    page.goto(f"{book}/00-start.html#figure=three-ensembles&rows={rows}*0.6_0.3_1_100&v=1")
+    figure = Shown(page, "three-ensembles")
+    expect(figure.dot(100)).to_be_attached(timeout=120_000)
+    figure.button("Add a point").tap()
+    expect(figure.root.get_by_role("status")).to_contain_text("at most 100 points")
+
+    fingers = page.context.new_cdp_session(page)
+    path = [figure.pixel(0.6, 0.3), figure.pixel(0.65, 0.35), figure.pixel(0.7, 0.4)]
+    for kind, (x, y) in zip(["touchStart", "touchMove", "touchMove"], path, strict=True):
+        fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    fingers.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert figure.rows()[100][:2] == pytest.approx((0.7, 0.4), abs=0.004)
+
+    thirty_moves = """dot => {
+        const channel = window.ensembleRuntime.channel, ask = channel.ask;
+        window.asked = 0;
+        channel.ask = (message) => (window.asked++, ask(message));
+        for (let i = 0; i < 30; i++)
+            dot.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowDown", bubbles: true}));
+    }"""
+    figure.dot(100).evaluate(thirty_moves)
+    assert figure.rows()[100][1] == pytest.approx(0.25, abs=0.004)
+    assert page.evaluate("window.asked") == 2
+
+
+def test_a_link_of_the_first_format_still_opens(page, book):
+    rows = "0.3_0.1_0_1*0.7_0.4_1_2*0.5_0.3_1_9"
+    state = f"size=4&method=Random+forest&data=moons&seed=12&rows={rows}&v=1"
+    page.goto(f"{book}/00-start.html#figure=three-ensembles&{state}")
+    figure = Shown(page, "three-ensembles")
+    expect(figure.root).to_contain_text("Random forest with 4 trees", timeout=120_000)
+    assert figure.rows() == {1: (0.3, 0.1, "−1"), 2: (0.7, 0.4, "+1"), 9: (0.5, 0.3, "+1")}
+
+
+def test_a_damaged_link_gives_the_default_and_a_note(page, book):
+    figure = opening(page, book)
+    status, address = (
+        figure.root.get_by_role("status"),
+        f"{book}/00-start.html#figure=three-ensembles",
+    )
+    damaged = ["size=7", "size=7&v=2", "size=99&v=1", "colour=red&v=1", "data=__proto__&v=1"]
+    damaged += [f"rows={rows}&v=1" for rows in ["0.3_0.1", "9_9_0_1", "0.3_0.1_7_1", "alert(1)"]]
+    for fields in damaged:
+        page.goto(f"{address}&size=7&v=1")
+        expect(figure.control("size")).to_have_value("7")
+        expect(status).to_be_empty()
+        page.goto(f"{address}&{fields}")
+        expect(status).to_contain_text("damaged")
+        assert figure.readout()["Members"] == "1"
+
+
+def test_from_a_file_the_button_says_why_editing_is_off(page, site):
+    figure = opening(page, (site / "chapters").as_uri())
+    figure.button("Edit the data").click()
+    expect(figure.root.get_by_role("status")).to_contain_text("ensemble-book read")
+    figure.control("size").fill("7")
+    assert figure.readout()["Wrong"] == "0 of 17"
+
+
+def test_a_failed_download_is_explained_and_can_be_retried(page, book):
+    page.context.route("**/manifest.json", lambda route: route.abort(), times=1)
+    figure = opening(page, book)
+    figure.button("Edit the data").click()
+    expect(figure.root.get_by_role("status")).to_contain_text("could not be loaded")
+    figure.edit()

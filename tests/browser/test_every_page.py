@@ -1,0 +1,91 @@
+"""What every page of the built book must do, opened as a file with no network."""
+
+import re
+import tarfile
+
+import pytest
+from playwright.sync_api import expect
+
+from ensemble_lib.base.shipped import shipped_root
+from ensemble_lib.book.runtime import npm_pack
+
+PAGES = sorted(path.stem for path in (shipped_root() / "chapters").glob("*.*"))
+SOURCES = "".join(path.read_text("utf-8") for path in (shipped_root() / "chapters").glob("*.*"))
+AXE = "axe-core@4.14.1"
+
+# Moves each control of a figure to both ends. Gives what went wrong.
+WORK_CONTROLS = """async (root) => {
+    const faults = [];
+    const picture = () => [...root.querySelectorAll(".ef-panels, .ef-readout, .ef-note")]
+        .map((part) => part.innerHTML).join();
+    const set = (input, last) => {
+        if (input.type === "range") input.value = last ? input.max : input.min;
+        else if (input.type === "checkbox") input.checked = last;
+        else input.selectedIndex = last ? input.length - 1 : 0;
+        for (const type of ["input", "change"]) input.dispatchEvent(new Event(type));
+        if (root.getAttribute("aria-busy") === "true") faults.push(`${input.name} needs Python`);
+        return picture();
+    };
+    const inputs = [...root.querySelectorAll(".ef-controls :is(input, select):enabled")];
+    const idle = new Set(inputs);
+    for (const preset of [null, null, ...root.querySelectorAll(".ef-presets button")]) {
+        preset?.click();
+        for (const input of inputs) if (set(input, false) !== set(input, true)) idle.delete(input);
+    }
+    return [...faults, ...[...idle].map((input) => `${input.name} changes nothing`)];
+}"""
+RAW_TEX = r"""() => {
+    const copy = document.querySelector("article.bd-article").cloneNode(true);
+    copy.querySelectorAll("pre, code, script, style, mjx-container").forEach((e) => e.remove());
+    return copy.textContent.match(/.{0,20}(\$|\\[a-zA-Z(\[]|\*\*).{0,20}/g) ?? [];
+}"""
+SCROLLING = """() => [...document.querySelectorAll("article *:not(pre, div.math, div.math *)")]
+    .filter((e) => /auto|scroll/.test(getComputedStyle(e).overflowX))
+    .filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.outerHTML.slice(0, 200))"""
+FOLLOW = """(state) => new Promise((resolve) => {
+    addEventListener("hashchange", () => setTimeout(resolve), {once: true});
+    location.hash === `#${state}` ? resolve() : (location.hash = state);
+})"""
+SERIOUS = """async () => (
+    await axe.run("article.bd-article", {resultTypes: ["violations"], preload: false})
+).violations.filter((fault) => ["serious", "critical"].includes(fault.impact))
+    .flatMap((fault) => fault.nodes.map((node) => `${fault.id}: ${node.html.slice(0, 160)}`))"""
+
+
+@pytest.fixture(scope="session")
+def axe(tmp_path_factory, pytestconfig):
+    if not pytestconfig.cache.get(AXE, None):
+        folder = tmp_path_factory.mktemp("axe")
+        npm_pack(AXE, folder)
+        with tarfile.open(next(folder.glob("*.tgz"))) as archive:
+            pytestconfig.cache.set(AXE, archive.extractfile("package/axe.min.js").read().decode())
+    return pytestconfig.cache.get(AXE, None)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_on_a_phone(new_page, site, axe, name):
+    page, file = new_page(400, 800), site / "chapters" / f"{name}.html"
+    page.on("requestfailed", lambda request: pytest.fail(f"{request.url} is missing"))
+    page.goto(file.as_uri())
+    page.evaluate("window.MathJax?.startup?.promise")
+    figures = page.locator('[data-figure][aria-busy="false"]')
+    expect(figures).to_have_count(file.read_text("utf-8").count('<div id="figure-'))
+    page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
+
+    assert page.evaluate(RAW_TEX) == []
+    assert page.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0
+    for figure in figures.all():
+        assert figure.evaluate(WORK_CONTROLS) == [], figure.get_attribute("data-figure")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 400
+    assert page.evaluate(SCROLLING) == []
+
+    for state, figure in re.findall(rf'{name}\.html#(figure=([\w-]+)[^"\\]*)', SOURCES):
+        page.evaluate(FOLLOW, state)
+        status = page.locator(f'[data-figure="{figure}"] [role=status]').first
+        assert "damaged" not in status.inner_text(), state
+
+    page.evaluate(axe)
+    page.add_style_tag(content="* { transition: none !important }")
+    for theme in ("light", "dark"):
+        page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
+        assert page.evaluate(SERIOUS) == [], theme

@@ -1,0 +1,66 @@
+import os
+import subprocess
+from urllib.parse import urlparse
+
+import pytest
+from chromium import launch
+from driving import COMMAND, served
+from playwright.sync_api import sync_playwright
+
+from ensemble_lib.base.shipped import shipped_root
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The built book, alone in a folder under a sub-path."""
+    folder = tmp_path_factory.mktemp("www") / "course" / "book"
+    if "PYTEST_XDIST_WORKER" in os.environ:  # workers must not build at once: `make test` has
+        folder.parent.mkdir()
+        folder.symlink_to(shipped_root() / "_build" / "html")
+        assert (folder / ".ensemble-book").exists(), "Run `ensemble-book build` first."
+    else:
+        subprocess.run([COMMAND, "build", folder], check=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def book(site):
+    """The address of its chapters."""
+    with served(site.parents[1]) as address:
+        yield f"{address}/course/book/chapters"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages that cannot reach outside. Trying to, or a JavaScript error, fails the test."""
+    contexts, faults = [], []
+
+    def outside(url):
+        return urlparse(url).scheme.startswith("http") and urlparse(url).hostname != "127.0.0.1"
+
+    def refuse(route):
+        faults.append(f"asked for {route.request.url}")
+        route.abort()
+
+    def open_page(width=1280, height=900, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
+        contexts[-1].route(outside, refuse)
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

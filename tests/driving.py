@@ -1,0 +1,152 @@
+"""Serve the book, run JupyterLab and work a figure, for the browser tests and the benchmark."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlparse
+
+import nbformat
+import numpy as np
+from playwright.sync_api import expect
+
+from ensemble_lib.book.serve import make_server
+
+COMMAND = str(Path(sys.executable).parent / "ensemble-book")
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def served(folder):
+    with make_server(folder, 0) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@contextmanager
+def running(command, pattern, **options):
+    """Start a server, give the first match of the pattern in what it prints, then stop it."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "stdin": subprocess.DEVNULL}
+    with subprocess.Popen(command, text=True, **pipes, **options) as process:
+        try:
+            printed = ""
+            while not re.search(pattern, printed):
+                line = process.stdout.readline()
+                assert line, printed
+                printed += line
+            threading.Thread(target=process.stdout.read, daemon=True).start()
+            yield re.search(pattern, printed)[0]
+        finally:
+            process.terminate()
+            process.wait()
+
+
+@contextmanager
+def jupyterlab(folder, command=COMMAND):
+    """`ensemble-book lab` with settings of its own. Gives its address and its token."""
+    home = {name: str(folder / ".jupyter" / name) for name in ["CONFIG", "DATA", "RUNTIME"]}
+    env = os.environ | {f"JUPYTER_{name}_DIR": path for name, path in home.items()}
+    start = [command, "lab", str(folder / "notebooks"), "--no-browser"]
+    with running(start, r"http://127\.0\.0\.1:\d+/\S*token=\w+", env=env, cwd=folder) as address:
+        for _ in range(600):  # it prints its address a moment before it listens
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", urlparse(address).port)) == 0:
+                    break
+            time.sleep(0.1)
+        yield re.match(r"http://[^/]+", address)[0], address.split("token=")[1]
+
+
+class Notebook:
+    """A new notebook, open in JupyterLab."""
+
+    def __init__(self, page, lab, path, cells):
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        cells = [nbformat.v4.new_code_cell(c) if isinstance(c, str) else c for c in cells]
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), path)
+        page.goto(f"{lab[0]}/doc/tree/{path.name}?token={lab[1]}")
+        self.page, self.cells = page, page.locator(".jp-Notebook .jp-Cell")
+        expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle", timeout=120_000)
+
+    def run(self, index):
+        """Run a cell, wait for it, and return its output area."""
+        cell = self.cells.nth(index)
+        prompt = cell.locator(".jp-InputPrompt")
+        before = prompt.inner_text()
+        cell.locator(".cm-content").click()
+        self.page.keyboard.press("Control+Enter")
+        expect(prompt).to_have_text(re.compile(rf"(?!{re.escape(before)})\[\d+\]:"))
+        return cell.locator(".jp-OutputArea")
+
+
+class Shown:
+    """A figure in a page."""
+
+    def __init__(self, page, name):
+        self.page, self.root = page, page.locator(f'[data-figure="{name}"]').first
+        self.settle()
+
+    def settle(self):
+        expect(self.root).to_have_attribute("aria-busy", "false")
+
+    def button(self, name):
+        return self.root.get_by_role("button", name=name, exact=True)
+
+    def control(self, name):
+        return self.root.locator(f'[name="{name}"]')
+
+    def readout(self):
+        self.settle()
+        pairs = "items => items.map(item => [item.dataset.readout, item.lastChild.textContent])"
+        return dict(self.root.locator("[data-readout]").evaluate_all(pairs))
+
+    def edit(self):
+        self.button("Edit the data").click()
+        expect(self.root).to_have_attribute("data-live", "ready", timeout=120_000)
+
+    def dot(self, number):
+        return self.root.locator(f'[data-point="{number}"]').first
+
+    def rows(self):
+        """(x, y, class name) by number, as the first panel's points describe themselves."""
+        self.settle()
+        dots = self.root.locator("[data-editable]").first.locator("[data-point]")
+        texts = dots.evaluate_all("dots => dots.map(dot => dot.dataset.hover)")
+        found = [re.fullmatch(r"\w+ (\d+): \S+ (\S+), \S+ (\S+), (.+)", t).groups() for t in texts]
+        return dict(sorted((int(n), (float(x), float(y), name)) for n, x, y, name in found))
+
+    def pixel(self, x, y):
+        """Where a place in the first panel's plane is on the screen."""
+        frame = self.root.locator("[data-editable] [data-limits]").first
+        frame.evaluate("f => f.scrollIntoView({block: 'center', behavior: 'instant'})")
+        box = frame.evaluate("frame => frame.getBoundingClientRect().toJSON()")
+        left, right, low, high = map(float, frame.get_attribute("data-limits").split(","))
+        across, up = (x - left) / (right - left), (y - low) / (high - low)
+        return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
+
+    def drag(self, number, x, y, steps=8):
+        self.page.mouse.move(*self.pixel(*self.rows()[number][:2]))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.pixel(x, y), steps=steps)
+        self.page.mouse.up()
+
+    def classes_at(self, places):
+        """The class of the region that the first panel paints at each place."""
+        self.settle()
+        script = """(canvas, places) => {
+            const frame = canvas.querySelector("[data-limits]"), box = frame.getBBox();
+            const [left, right, low, high] = frame.dataset.limits.split(",").map(Number);
+            return places.map(([x, y]) => {
+                const point = new DOMPoint(box.x + box.width * (x - left) / (right - left),
+                                           box.y + box.height * (high - y) / (high - low));
+                const regions = [...canvas.querySelectorAll("[data-class]")];
+                return Number(regions.find(region => region.isPointInFill(point))?.dataset.class);
+            });
+        }"""
+        canvas = self.root.locator("[data-editable]").first
+        return np.array(canvas.evaluate(script, np.asarray(places).tolist()))
