@@ -21,7 +21,7 @@ lint: .venv/installed-for-tests
 test: lint
 	$(BIN)/python tests/chromium.py
 	$(BIN)/ensemble-book build
-	$(BIN)/pytest -n 2 --dist loadgroup --nbval tests chapters
+	$(BIN)/pytest -n 2 --dist loadfile --nbval tests chapters
 
 bench: .venv/installed-for-tests book
 	$(BIN)/python benchmarks/fitting.py

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 import ensemble_lib as ours
 from ensemble_lib.base.arrays import Array
 from ensemble_lib.base.html import Table
-from ensemble_lib.datasets import make_friedman, load_watermelon, make_nested_spheres
+from ensemble_lib.datasets import load_watermelon, make_friedman, make_nested_spheres
 
 PREDICTION_TARGET = 1.6
 MEMORY_TARGET_MB = 100

@@ -16,6 +16,7 @@ from ensemble_lib.learners.linear import LinearRegression, LogisticRegression
 from ensemble_lib.learners.naive_bayes import GaussianNB
 from ensemble_lib.learners.neighbours import KNeighborsClassifier, KNeighborsRegressor
 from ensemble_lib.learners.network import MLPClassifier, MLPRegressor
+from ensemble_lib.learners.pruning import PrunedTreeClassifier, PrunedTreeRegressor
 from ensemble_lib.learners.stump import DecisionStump
 from ensemble_lib.learners.svm import LinearSVC
 from ensemble_lib.learners.tree import DecisionTreeClassifier, DecisionTreeRegressor
@@ -39,6 +40,8 @@ __all__ = [
     "LogisticRegression",
     "MLPClassifier",
     "MLPRegressor",
+    "PrunedTreeClassifier",
+    "PrunedTreeRegressor",
     "RandomForestClassifier",
     "RandomForestRegressor",
     "RandomSubspace",

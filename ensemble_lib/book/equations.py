@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ensemble_lib.base.shipped import PACKAGE
-from ensemble_lib.checks.catalogue import all_checks
+from ensemble_lib.checks import all_checks
 
 #: These name a quantity or state a rule. They claim nothing, so a check could only test code.
 DEFINITIONS = {1, 2, 4, 5, 15, 20, 21, 22, 23, 24, 25, 26, 27, 29, 30, 33, 34, 35, *range(37, 43)}

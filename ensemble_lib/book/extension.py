@@ -13,7 +13,7 @@ from sphinx.util import logging
 from ensemble_lib.book.equations import equation_index
 from ensemble_lib.book.reference import reference
 
-GENERATED = {"chapters/equations": equation_index, "chapters/reference": lambda _: reference()}
+GENERATED = {"chapters/equations": equation_index, "chapters/reference": reference}
 STATIC = Path(__file__).parent / "static"
 MATHJAX_PARTS = ("tex-chtml.js", "input/tex/extensions", "output/chtml/fonts")
 
@@ -34,11 +34,14 @@ def setup(app: Sphinx) -> dict[str, Any]:
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
 
-def configure(_app: Sphinx, config: Config) -> None:
+def configure(app: Sphinx, config: Config) -> None:
     """Serve our own files, and MathJax, from the site."""
     config.html_static_path = [*config.html_static_path, str(STATIC)]
     config.html_favicon = str(STATIC / "melon.svg")
     config.mathjax_path = "mathjax/tex-chtml.js"
+    # It only numbers headings, but by not saying so it would make the chapters run one at a time.
+    if numbering := app.extensions.get("sphinx_multitoc_numbering"):
+        numbering.parallel_read_safe = True
 
 
 def generate(app: Sphinx, name: str, source: list[str]) -> None:

@@ -3,12 +3,12 @@
 import importlib
 import inspect
 import pkgutil
+from pathlib import Path
 from types import ModuleType
 
 import ensemble_lib
 from ensemble_lib import checks, datasets, display, theory
 from ensemble_lib.base.estimator import Estimator
-from ensemble_lib.checks import catalogue
 from ensemble_lib.figures import kit
 
 # Every estimator has these, so the page describes them once.
@@ -16,14 +16,14 @@ COMMON = "get_params, set_params, score, takes_any_table"
 FORMULAS = ("ensembles.rules", "ensembles.out_of_bag", "learners.impurity", "checks.homework")
 
 
-def reference() -> str:
+def reference(_chapters: Path) -> str:
     """The body of the page, in MyST."""
     names = [*FORMULAS, *(f"theory.{one.name}" for one in pkgutil.iter_modules(theory.__path__))]
     plain = [importlib.import_module(f"ensemble_lib.{name}") for name in names]
     parts = [_section(module) for module in (ensemble_lib, datasets, display, *plain, kit)]
     lines = [
         f"- `{name}(f)`, with `f({', '.join(check.arguments)})`: {check.claim}"
-        for name, check in catalogue.all_checks().items()
+        for name, check in checks.all_checks().items()
     ]
     return "\n".join([*parts, f"## checks\n\n{checks.__doc__}\n", *lines])
 

@@ -94,9 +94,7 @@ class Check:
 
         gaps = [_gap(*sides, self.relation) for sides in zip(got, self._expected, strict=True)]
         worst, holds = int(np.argmax(gaps)), max(gaps) <= self.tolerance
-        sides = (
-            f"{_short(got[worst])} by the formula, {_short(self._expected[worst])} by {self.route}"
-        )
+        sides = self._sides(got[worst], self._expected[worst])
         size = (
             "Nothing in excess"
             if holds and self.relation != "="
@@ -109,6 +107,17 @@ class Check:
             return Verdict("holds", claim, (f"{summary} In one: {sides}.",), gaps[worst])
         broke = f"With {self._describe(self._cases[worst])}: {sides}."
         return Verdict("fails", claim, (summary, broke), gaps[worst], self._diagnose(got))
+
+    def _sides(self, got: Array, expected: Array) -> str:
+        """Both results in words; of long ones, the entry in which they stand worst."""
+        entry = ""
+        if got.shape == expected.shape and got.size > 3:
+            at = max(
+                np.ndindex(got.shape),
+                key=lambda i: _gap(got[*i, ...], expected[*i, ...], self.relation),
+            )
+            entry, got, expected = f"entry {list(at)} is ", got[at], expected[at]
+        return f"{entry}{_short(got)} by the formula, {_short(expected)} by {self.route}"
 
     def _evaluate(self, formula: Formula, case: Case) -> Array:
         with np.errstate(all="ignore"):  # a NaN shows in the verdict

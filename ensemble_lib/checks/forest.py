@@ -102,7 +102,7 @@ def _mean_over_pairs(predictions: Ints, y: Ints) -> float:
     return float(np.average(np.corrcoef(right), weights=np.outer(spread, spread)))
 
 
-check_correlation = Check(
+check_forest_correlation = Check(
     claim="ρ = Var(margin)/σ² is the members' mean correlation",
     formula=correlation,
     cases=a_vote,
@@ -129,7 +129,7 @@ def _share_not_won(predictions: Ints, y: Ints) -> float:
     return float(np.mean(np.sign(predictions.sum(axis=0)) != y))
 
 
-check_error_bound = Check(
+check_forest_bound = Check(
     claim="ρ(1 − s²)/s² is at least the vote's error",
     formula=error_bound,
     cases=a_vote,

@@ -1,6 +1,5 @@
 """AdaBoost, for two classes and (as SAMME) for more."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -10,8 +9,9 @@ import numpy as np
 
 from ensemble_lib.base.arrays import TIE, Array, Data, Floats, Ints, Seed
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.estimator import Classifier, Learner
+from ensemble_lib.base.estimator import Learner
 from ensemble_lib.base.inputs import check_count
+from ensemble_lib.ensembles.additive import AdditiveClassifier
 from ensemble_lib.ensembles.bagging import bootstrap_counts
 from ensemble_lib.ensembles.members import Trainer, answers, member_seeds, takes_weights
 from ensemble_lib.learners.impurity import TINY
@@ -60,7 +60,7 @@ class Round:
 
 
 @dataclass(eq=False, repr=False)
-class AdaBoostClassifier(Classifier):
+class AdaBoostClassifier(AdditiveClassifier):
     """Members trained in turn, each on weights that stress what the earlier ones got wrong.
 
     After `fit`, `rounds_` records every round and `stop_reason_` says why there are no more.
@@ -101,30 +101,12 @@ class AdaBoostClassifier(Classifier):
 
         return self._finish(rounds, FINISHED)
 
-    def decision_function(self, X: Data) -> Floats:
-        """H(x) = Σ α h(x), positive for `classes_[1]` (Z8.4). With more classes, each one's Σ α."""
-        return _as_score(self._votes(X))
-
-    def predict(self, X: Data) -> Array:
-        """The class with the greatest Σ α."""
-        votes = self._votes(X)
-        return self.classes_[self.labels_.winners(votes)]
-
-    def predict_proba(self, X: Data) -> Floats:
-        """The probabilities for which H would be the best score: Z8.7, solved for P."""
-        return _as_probabilities(self._votes(X))
-
     def staged_decision_function(self, X: Data) -> Iterator[Floats]:
-        """`decision_function` after each round."""
-        return (_as_score(votes) for votes in self._staged_votes(X))
+        """H(x) = Σ α h(x) after each round (Z8.4). With more classes, each one's Σ α."""
+        return (v[:, 1] - v[:, 0] if v.shape[1] == 2 else v for v in self._staged_votes(X))
 
-    def staged_predict(self, X: Data) -> Iterator[Array]:
-        """`predict` after each round."""
-        return (self.classes_[self.labels_.winners(votes)] for votes in self._staged_votes(X))
-
-    def staged_predict_proba(self, X: Data) -> Iterator[Floats]:
-        """`predict_proba` after each round."""
-        return (_as_probabilities(votes) for votes in self._staged_votes(X))
+    def _staged_scores(self, X: Data) -> Iterator[Floats]:
+        return (2 * votes for votes in self._staged_votes(X))  # Z8.7, solved for P
 
     def _train(self, trainer: Trainer, f: Ints, D: Floats, seed: int) -> tuple[Any, Ints, int]:
         """A learner for D, its answers on the training rows, and the restarts that it took."""
@@ -177,15 +159,3 @@ class AdaBoostClassifier(Classifier):
         for alpha, codes in zip(self.estimator_weights_, said, strict=True):
             votes = votes + (alpha * one_hot).take(codes, axis=0)
             yield votes
-
-    def _votes(self, X: Data) -> Floats:
-        return deque(self._staged_votes(X), maxlen=1)[0]
-
-
-def _as_score(votes: Floats) -> Floats:
-    return votes[:, 1] - votes[:, 0] if votes.shape[1] == 2 else votes
-
-
-def _as_probabilities(votes: Floats) -> Floats:
-    odds = np.exp(2 * (votes - votes.max(axis=1, keepdims=True)))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))

@@ -11,6 +11,7 @@ from ensemble_lib.base.estimator import Classifier
 
 def softmax(scores: Floats) -> Floats:
     """Each row's probabilities, in proportion to exp(score)."""
+    scores = np.asfortranarray(scores)  # far quicker for few columns
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 

@@ -43,8 +43,7 @@ class ResidualTrainer(Trainer):
         total = np.bincount(
             next(walk([nodes], self.grower.columns.numbers)), curvatures, len(nodes)
         )
-        own = np.arange(len(nodes))
-        parent = np.append(0, own.repeat(nodes.n_branches))
+        own, parent = np.arange(len(nodes)), nodes.parents()
         for node in own[:0:-1]:  # inner nodes answer too, for a category that they never saw
             total[parent[node]] += total[node]
         source = np.where(nodes.weight > 0, own, parent)  # so does a branch that no row took

@@ -98,7 +98,7 @@ step_along_the_loss = Figure(
         Slider("share", "Share of AdaBoost's say", np.arange(21) / 10, 0.3, text="{:.0%}"),
         Slider("t", "Round", range(1, STEP_ROUNDS + 1)),
     ],
-    prepare=lambda data: boost_stumps(data),
+    prepare=boost_stumps,
     scene=step_scene,
     data=TWO_CLASSES,
 )

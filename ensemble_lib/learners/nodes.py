@@ -34,6 +34,10 @@ class Nodes:
         """The nodes that a node's branches lead to."""
         return range(self.child[node], self.child[node] + self.n_branches[node])
 
+    def parents(self) -> Ints:
+        """Each node's parent. The root counts as its own."""
+        return np.append(0, np.arange(len(self)).repeat(self.n_branches))
+
     def pruned(self, cut: Bools) -> "Nodes":
         """A copy in which the marked nodes are leaves. The nodes that are left keep their order."""
         kept = np.ones(len(self), dtype=bool)

@@ -21,7 +21,7 @@ def break_even(saving: float, extra_leaves: float) -> float:
 
 def cut_prices(nodes: Nodes, target: Target) -> Floats:
     """For each node, the least price of a leaf at which it is a leaf itself, or gone."""
-    parent, cost = _parents(nodes), _costs(nodes, target)
+    parent, cost = nodes.parents(), _costs(nodes, target)
     tests = np.flatnonzero(nodes.feature != LEAF)
     saving, extra, worth = *np.zeros((2, len(nodes))), np.full(len(nodes), np.inf)
     for node in tests[::-1]:
@@ -107,7 +107,7 @@ def losses(predicted: Array, truth: Array, classifies: bool) -> Floats:
 
 def _errors(nodes: Nodes, target: Target, stop: Ints, share: Floats, alphas: Floats) -> Floats:
     """At each price, the error on the rows that have a share, given where each stops unpruned."""
-    parent, prices, change = _parents(nodes), cut_prices(nodes, target), np.zeros(len(nodes))
+    parent, prices, change = nodes.parents(), cut_prices(nodes, target), np.zeros(len(nodes))
     stop, y, share = stop[share > 0], target.y[share > 0], share[share > 0]
     loss = unpruned = share * losses(nodes.answer[stop], y, isinstance(target, Classes))
     while stop.any():  # carry the rows to the root, booking to each test what cutting it changes
@@ -125,8 +125,3 @@ def _costs(nodes: Nodes, target: Target) -> Floats:
     if isinstance(target, Classes):
         return target.cost(share * value.T, share)
     return np.asarray(-share * (value - value[0]) ** 2)
-
-
-def _parents(nodes: Nodes) -> Ints:
-    """The root counts as its own parent."""
-    return np.append(0, np.arange(len(nodes)).repeat(nodes.n_branches))

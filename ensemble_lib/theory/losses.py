@@ -20,7 +20,7 @@ LOSSES: dict[str, Loss] = {
 
 
 def conditional_risk(loss: Loss, H: Data, p: Data) -> Floats:
-    """The mean loss of the score H at one x, where the label is +1 with probability p."""
+    """The mean loss of the score H at one x, where the label is +1 with probability p (Z8.5)."""
     return np.asarray(p * loss(H) + (1 - p) * loss(-H))
 
 

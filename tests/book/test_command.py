@@ -20,7 +20,6 @@ from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.book import BookError, runtime
 from ensemble_lib.book.site import export
 
-pytestmark = pytest.mark.xdist_group("command")
 ROOT = shipped_root()
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]

@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from ensemble_lib.base.shipped import shipped_root
 
-pytestmark = pytest.mark.xdist_group("jupyterlab")
 SHOW = """from ensemble_lib.display import show
 from ensemble_lib.figures.adaboost import adaboost_rounds
 figure = show(adaboost_rounds)

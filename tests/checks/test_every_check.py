@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from ensemble_lib.checks.catalogue import all_checks
+from ensemble_lib.checks import all_checks
 from ensemble_lib.checks.check import CheckFailed
 
 CHECKS = all_checks()

@@ -28,7 +28,7 @@ def test_everything_up_to_the_figures_needs_numpy_alone():
     script = """
 import sys, numpy, numpy.random
 before = set(sys.modules)
-from ensemble_lib.checks.catalogue import all_checks
+from ensemble_lib.checks import all_checks
 from ensemble_lib.figures.kit.live import library_figures
 all_checks(), library_figures()
 print(*{name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"""

@@ -101,7 +101,9 @@ class Figure:
         return lru_cache(maxsize=32)(self.prepare)
 
     def _draw(self, known: Mapping[str, Any]) -> Scene:
-        for_prepare, for_scene = ({name: known[name] for name in names} for names in self._asks)
+        for_prepare, for_scene = (
+            {n: known[n] for n in names if n in known} for names in self._asks
+        )
         return self.scene(self._prepared(**for_prepare), **for_scene)
 
     def _points_alone(self, data: PointSet, reason: str) -> Scene:

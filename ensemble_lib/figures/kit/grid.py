@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from ensemble_lib.base.arrays import Array, Data, Floats, Ints
-from ensemble_lib.ensembles.members import OWN_TREES, Constant
+from ensemble_lib.ensembles.members import Constant
 from ensemble_lib.ensembles.rules import REJECT
 from ensemble_lib.figures.kit.marks import NO_ANSWER, Regions
 from ensemble_lib.figures.kit.points import PointSet
 from ensemble_lib.figures.kit.scene import Axis
+from ensemble_lib.learners.tree import Tree
 
 PIXELS = 160  # along each side, for a model whose boundary is not made of thresholds
 MOST_CELLS = 220**2
@@ -76,9 +77,11 @@ def _edges(axis: Axis, cuts: Floats) -> Floats:
 
 def _trees(model: Any) -> list[Any] | None:
     """The trees that the model's answer rests on, or None if it rests on anything else."""
-    if type(model) in OWN_TREES or isinstance(model, Constant):
-        return [] if isinstance(model, Constant) else [model]
-    package = type(model).__module__.rpartition(".")[0]
+    package = type(model).__module__.rpartition(".")[0]  # a student's subclass may do anything
+    if isinstance(model, Constant):
+        return []
+    if package == "ensemble_lib.learners" and isinstance(model, Tree):
+        return [model]
     if package != "ensemble_lib.ensembles" or not hasattr(model, "estimators_"):
         return None
     trees = []
