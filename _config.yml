@@ -12,6 +12,9 @@ execute:
 parse:
   myst_enable_extensions: [dollarmath]  # only what JupyterLab shows in the same way
 
+latex:
+  use_jupyterbook_latex: false  # it would make the chapters run one at a time
+
 html:
   home_page_in_navbar: true
 
@@ -22,6 +25,8 @@ sphinx:
     language: en
     nb_execution_show_tb: true
     nb_merge_streams: true
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
     default_role: code
     add_module_names: false
     autodoc_typehints: none

@@ -42,6 +42,8 @@ def configure(app: Sphinx, config: Config) -> None:
     # It only numbers headings, but by not saying so it would make the chapters run one at a time.
     if numbering := app.extensions.get("sphinx_multitoc_numbering"):
         numbering.parallel_read_safe = True
+    if not all(one.parallel_read_safe for one in app.extensions.values()):
+        app.parallel = 1  # as Sphinx would, but with a warning that fails the build
 
 
 def generate(app: Sphinx, name: str, source: list[str]) -> None:

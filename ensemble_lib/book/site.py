@@ -42,6 +42,9 @@ def export(folder: Path | None) -> Path:
 def build(root: Path, work: Path) -> Path:
     """Build the book whose sources are in `root`. Any warning or failing cell is an error."""
     from jupyter_book.sphinx import build_sphinx  # slow to import, and `lab` has no use for it
+    from sphinx.util.console import nocolor
+
+    nocolor()  # its escape codes clutter logs and older Windows terminals
 
     source, site, doctrees, stamp = (work / n for n in ("source", "html", "doctrees", "stamp"))
     # Sphinx sees changed chapters. A changed library, or a build that failed, must be shown to it.

@@ -18,17 +18,23 @@ WORK_CONTROLS = """async (root) => {
     const faults = [];
     const picture = () => [...root.querySelectorAll(".ef-panels, .ef-readout, .ef-note")]
         .map((part) => part.innerHTML).join();
+    const fire = (input) => ["input", "change"].forEach((t) => input.dispatchEvent(new Event(t)));
     const set = (input, last) => {
         if (input.type === "range") input.value = last ? input.max : input.min;
         else if (input.type === "checkbox") input.checked = last;
         else input.selectedIndex = last ? input.length - 1 : 0;
-        for (const type of ["input", "change"]) input.dispatchEvent(new Event(type));
+        fire(input);
         if (root.getAttribute("aria-busy") === "true") faults.push(`${input.name} needs Python`);
         return picture();
     };
     const inputs = [...root.querySelectorAll(".ef-controls :is(input, select):enabled")];
     const idle = new Set(inputs);
-    for (const preset of [null, null, ...root.querySelectorAll(".ef-presets button")]) {
+    for (const input of inputs) {
+        const { value, checked } = input;
+        if (set(input, false) !== set(input, true)) idle.delete(input);
+        fire(Object.assign(input, { value, checked }));
+    }
+    for (const preset of [null, ...root.querySelectorAll(".ef-presets button")]) {
         preset?.click();
         for (const input of inputs) if (set(input, false) !== set(input, true)) idle.delete(input);
     }
@@ -36,7 +42,7 @@ WORK_CONTROLS = """async (root) => {
 }"""
 RAW_TEX = r"""() => {
     const copy = document.querySelector("article.bd-article").cloneNode(true);
-    copy.querySelectorAll("pre, code, script, style, mjx-container").forEach((e) => e.remove());
+    copy.querySelectorAll("pre, code, .sig, script, style, mjx-container").forEach((e) => e.remove());
     return copy.textContent.match(/.{0,20}(\$|\\[a-zA-Z(\[]|\*\*).{0,20}/g) ?? [];
 }"""
 SCROLLING = """() => [...document.querySelectorAll("article *:not(pre, div.math, div.math *)")]
@@ -74,6 +80,8 @@ def test_a_page_on_a_phone(new_page, site, axe, name):
 
     assert page.evaluate(RAW_TEX) == []
     assert page.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0
+    for image in page.locator("article img").all():
+        assert " " in image.get_attribute("alt"), "a plot needs a description, not a file name"
     for figure in figures.all():
         assert figure.evaluate(WORK_CONTROLS) == [], figure.get_attribute("data-figure")
     assert page.evaluate("document.documentElement.scrollWidth") <= 400

@@ -17,6 +17,9 @@ function fitPage() {
   }
 }
 
+// myst-nb gives a folded cell a spoken name that differs from its visible one.
+document.querySelectorAll("details.hide > summary").forEach((fold) => fold.removeAttribute("aria-label"));
+
 addEventListener("load", async () => {
   await window.MathJax?.startup?.promise;
   fitPage();
