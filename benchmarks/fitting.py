@@ -128,19 +128,24 @@ def extra_memory() -> str:
     return f"Peak MB allocated by the forest on 20,000 × 16: {against(peak, MEMORY_TARGET_MB)}"
 
 
-def growth(name: str, model: Any, n: int) -> str:
-    small, large = cpu_seconds(*(partial(model.fit, *wide_problem(m)[0]) for m in (n, 10 * n)))
+def growth(name: str, models: tuple[Any, Any], n: int = 2000) -> list[str]:
+    """The time on ten times the rows over the time on n, beside what n log n would give."""
+    problems = [wide_problem(rows)[0] for rows in (n, 10 * n)]
+    times = cpu_seconds(*(partial(m.fit, *data) for m in models for data in problems), repeats=2)
     allowed = round(10 * np.log(10 * n) / np.log(n), 1)
-    return f"{name}, time at {10 * n:,} rows over {n:,}: {against(large / small, allowed)}"
+    return [name, against(times[1] / times[0], allowed), f"{times[3] / times[2]:.2f}"]
 
 
 def main() -> None:
     header = ["ours / scikit-learn", "fit, CPU s", "fit ratio", "predict ratio", "held-out score"]
     print(Table(header, map(compare, cases())))
     print(extra_memory())
-    print(growth("AdaBoost, 100 stumps", boosted_stumps(100)[0], 2000))
-    print(growth("Forest of 20", forests(20)[0], 2000))
-    print(growth("Gradient boosting, 30 trees", gradient_boosted(30)[0], 2000))
+    growths = [
+        growth("AdaBoost, 50 stumps", boosted_stumps(50)),
+        growth("Forest of 100", forests(100)),
+        growth("Gradient boosting, 20 trees", gradient_boosted(20)),
+    ]
+    print(Table(["time at 20,000 rows / at 2,000", "ours", "scikit-learn"], growths))
 
 
 if __name__ == "__main__":

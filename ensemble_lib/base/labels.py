@@ -52,7 +52,7 @@ class Labels:
         then to the class first seen in y. So renaming the classes never changes an answer.
         """
         leading = leaders(scores)
-        if confidence is not None:
+        if confidence is not None and np.count_nonzero(leading) > len(leading):
             leading = leaders(np.where(leading, confidence, -np.inf))
         leading = leading[:, self.first_seen]
         tickets = leading if rng is None else leading * (1 + rng.random(leading.shape))
@@ -61,7 +61,8 @@ class Labels:
 
 def leaders(scores: Floats) -> Bools:
     """Which entries of each row equal its largest, rounding apart."""
-    best = np.asfortranarray(scores).max(axis=1, keepdims=True)  # far quicker for few columns
+    scores = np.asfortranarray(scores)  # far quicker for few columns
+    best = scores.max(axis=1, keepdims=True)
     return np.asarray(scores >= best - TIE * abs(best))
 
 

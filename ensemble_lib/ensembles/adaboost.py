@@ -13,7 +13,13 @@ from ensemble_lib.base.estimator import Learner
 from ensemble_lib.base.inputs import check_count
 from ensemble_lib.ensembles.additive import AdditiveClassifier
 from ensemble_lib.ensembles.bagging import bootstrap_counts
-from ensemble_lib.ensembles.members import Trainer, answers, member_seeds, takes_weights
+from ensemble_lib.ensembles.members import (
+    Trainer,
+    answers,
+    member_seeds,
+    sampling_stream,
+    takes_weights,
+)
 from ensemble_lib.learners.impurity import TINY
 from ensemble_lib.learners.stump import DecisionStump
 
@@ -113,7 +119,7 @@ class AdaBoostClassifier(AdditiveClassifier):
         if not self.resample:
             learner = trainer.fit_weighted(D, seed)
             return learner, trainer.answers(learner), 0
-        rng = np.random.default_rng([seed, 1])
+        rng = sampling_stream(seed)
         for restarts in count():
             sample = bootstrap_counts(len(D), rng, chances=D)
             [learner] = trainer.fit_samples(sample[None], member_seeds(rng, 1))

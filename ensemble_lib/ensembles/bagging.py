@@ -13,7 +13,13 @@ from ensemble_lib.base.arrays import Array, Bools, Data, Floats, Ints, Seed
 from ensemble_lib.base.estimator import Classifier, Estimator, Learner, Regressor, r_squared
 from ensemble_lib.base.inputs import check_count, check_option
 from ensemble_lib.base.labels import Labels, leaders
-from ensemble_lib.ensembles.members import Trainer, answers, member_seeds, probabilities
+from ensemble_lib.ensembles.members import (
+    Trainer,
+    answers,
+    member_seeds,
+    probabilities,
+    sampling_stream,
+)
 from ensemble_lib.learners.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 
@@ -46,7 +52,7 @@ class Bagging(Estimator):
         """Draw a bootstrap sample for each member, and fit the member on it."""
         seeds = member_seeds(self.random_state, check_count("n_estimators", self.n_estimators))
         chances = weights / weights.sum() if np.ptp(weights) else None
-        streams = (np.random.default_rng([seed, 1]) for seed in seeds)
+        streams = map(sampling_stream, seeds)
         counts = np.array([bootstrap_counts(len(y), rng, chances) for rng in streams], np.int32)
         self.estimators_ = Trainer(learner, table, y, labels).fit_samples(counts, seeds)
         self.sample_counts_: Ints = counts  # member × row: how often the row is in its sample
@@ -159,7 +165,7 @@ class BaggingClassifier(Bagging, Classifier):
         confidence = np.zeros((len(table), len(self.classes_)))
         beliefs = probabilities(self.estimators_, table, self.labels_)
         for t, votes in enumerate(self._staged_votes(table, heard)):
-            confidence += next(beliefs) * (1 if heard is None else heard[t, :, None])
+            confidence += next(beliefs) if heard is None else next(beliefs) * heard[t, :, None]
             yield votes, confidence
 
     def _judge(self, total: tuple[Floats, Floats], covered: Bools) -> OutOfBag:

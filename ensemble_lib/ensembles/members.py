@@ -93,6 +93,11 @@ def member_seeds(random_state: Seed, n_members: int) -> list[int]:
     return [int(seed) for seed in seeds]
 
 
+def sampling_stream(seed: int) -> np.random.Generator:
+    """The stream that draws a member's rows. It is not the one that the member gets from `seed`."""
+    return np.random.default_rng(np.array([seed, 1], dtype=np.uint32))
+
+
 def fit_member(
     learner: Learner,
     table: Array,

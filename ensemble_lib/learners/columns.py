@@ -72,7 +72,8 @@ class Columns:
         ranked = [np.unique(column, return_inverse=True) for column in self.numbers.T]
         #: One more than any rank. The last rank, width − 1, stands for an empty cell.
         self.width = max(len(values) for values, _ in ranked) + 1
-        self.ranks: Ints = np.where(empty, self.width - 1, [ranks for _, ranks in ranked])
+        ranks = np.where(empty, self.width - 1, [ranks for _, ranks in ranked])
+        self.ranks: Ints = ranks.astype(np.min_scalar_type(-self.width))  # small, to stay in cache
         self.values = np.full((len(ranked), self.width), np.nan)
         for j, (values, _) in enumerate(ranked):
             self.values[j, : len(values)] = values

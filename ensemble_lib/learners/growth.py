@@ -16,7 +16,7 @@ from ensemble_lib.learners.nodes import LEAF, Nodes, branches
 from ensemble_lib.learners.splits import Splits, best_splits
 from ensemble_lib.learners.targets import Rows, Target
 
-BATCH = 200_000  # table cells looked at in one level; larger batches fall out of the CPU's cache
+BATCH = 400_000  # table cells in one level of the trees that grow together
 
 
 @dataclass
@@ -30,6 +30,10 @@ class Grower:
 
     def grow(self, weights: Array, seeds: Sequence[Seed]) -> list[Nodes]:
         """One tree for each row of weights. No tree depends on the others."""
+        if weights.size * self.k > 20_000:
+            # Once it has freed one large block, glibc keeps freed memory for reuse. Otherwise every
+            # level's arrays come fresh from the system, which takes a third of the time.
+            np.empty(30_000_000, dtype=np.uint8)
         together = max(1, BATCH // (weights.shape[1] * self.k))
         batches = [slice(first, first + together) for first in range(0, len(weights), together)]
         return [tree for one in batches for tree in self._grow_batch(weights[one], seeds[one])]

@@ -11,7 +11,9 @@ import numpy as np
 
 from ensemble_lib.base.arrays import TIE, Bools, Floats, Ints
 from ensemble_lib.learners.columns import Columns, midpoint
-from ensemble_lib.learners.targets import Rows, Target
+from ensemble_lib.learners.targets import Rows, Tally, Target
+
+GROUP = 130_000  # table cells scored at a time: few enough to stay in the CPU's cache
 
 
 class Splits(NamedTuple):
@@ -36,8 +38,24 @@ class Cells(NamedTuple):
 
 def best_splits(columns: Columns, target: Target, rows: Rows, candidates: Ints) -> Splits:
     """The split of least cost for each node, among its row of candidate attributes."""
+    tally, impurity = target.tally(rows)
+    together = max(1, GROUP // len(rows.index))
+    groups = np.split(candidates, range(together, candidates.shape[1], together), axis=1)
+    tables = ((_tabulate(columns, tally, rows, group), group) for group in groups)
+    found = (_best_of(columns, target, *table, TIE * impurity) for table in tables)
+    best, least = next(found)
+    for splits, cost in found:
+        better, n_tried = cost < least - TIE * impurity, best.n_tried + splits.n_tried
+        best = Splits._make(np.where(better, *pair) for pair in zip(splits, best, strict=True))
+        best, least = best._replace(n_tried=n_tried), np.where(better, cost, least)
+    return best
+
+
+def _best_of(
+    columns: Columns, target: Target, cells: Cells, candidates: Ints, tolerance: Floats
+) -> tuple[Splits, Floats]:
+    """Each node's best split among these candidates, and its cost."""
     k = candidates.shape[1]
-    cells, impurity = _tabulate(columns, target, rows, candidates)
     cost, heaviest = _cost_of_thresholds(cells, target)
     allowed = np.append(cells.rank[1:] < columns.width - 1, False)  # a value must follow the cut
     allowed[cells.first[1:] - 1] = False
@@ -53,18 +71,16 @@ def best_splits(columns: Columns, target: Target, rows: Rows, candidates: Ints) 
 
     cost[~allowed] = np.inf
     node_first = cells.first[::k]
-    best = _first_least(cost, node_first, TIE * impurity)
+    best = _first_least(cost, node_first, tolerance)
     feature = candidates.ravel()[np.searchsorted(cells.first, best, side="right") - 1]
     low = columns.values[feature, cells.rank[best]]
     high = columns.values[feature, cells.rank.take(best + 1, mode="clip")]
     threshold = np.where(columns.n_categories[feature], np.nan, midpoint(low, high))
     n_tried = np.add.reduceat(allowed, node_first, dtype=np.intp)
-    return Splits(feature, threshold, heaviest[best], n_tried)
+    return Splits(feature, threshold, heaviest[best], n_tried), cost[best]
 
 
-def _tabulate(
-    columns: Columns, target: Target, rows: Rows, candidates: Ints
-) -> tuple[Cells, Floats]:
+def _tabulate(columns: Columns, tally: Tally, rows: Rows, candidates: Ints) -> Cells:
     k, n_segments, width = candidates.shape[1], candidates.size, columns.width
     where = (candidates.T * len(columns.numbers)).take(rows.node, axis=1)
     where += rows.index
@@ -76,7 +92,6 @@ def _tabulate(
     length = np.bincount(segment)
     rank = (distinct - segment * np.int64(width)).astype(np.intp, copy=False)
 
-    tally, impurity = target.tally(rows)
     tallies, known = tally(cell, len(distinct)), tally(rows.node, rows.n_nodes).repeat(k, axis=1)
     empty = None
     if columns.has_empty:
@@ -84,7 +99,7 @@ def _tabulate(
         empty = np.zeros_like(known)
         empty[:, segment[missing]], tallies[:, missing] = tallies[:, missing], 0
         known -= empty
-    return Cells(tallies, rank, length.cumsum() - length, length, known, empty), impurity
+    return Cells(tallies, rank, length.cumsum() - length, length, known, empty)
 
 
 def _number(keys: Ints, n_keys: int) -> tuple[Ints, Ints]:

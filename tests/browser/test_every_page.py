@@ -42,7 +42,8 @@ WORK_CONTROLS = """async (root) => {
 }"""
 RAW_TEX = r"""() => {
     const copy = document.querySelector("article.bd-article").cloneNode(true);
-    copy.querySelectorAll("pre, code, .sig, script, style, mjx-container").forEach((e) => e.remove());
+    for (const e of copy.querySelectorAll("pre, code, .sig, script, style, mjx-container"))
+        e.remove();
     return copy.textContent.match(/.{0,20}(\$|\\[a-zA-Z(\[]|\*\*).{0,20}/g) ?? [];
 }"""
 SCROLLING = """() => [...document.querySelectorAll("article *:not(pre, div.math, div.math *)")]

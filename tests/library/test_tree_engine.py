@@ -11,6 +11,7 @@ from ensemble_lib import (
     KNeighborsRegressor,
 )
 from ensemble_lib.datasets import load_watermelon, make_friedman, make_waveform
+from ensemble_lib.learners import splits
 from ensemble_lib.learners.impurity import entropy
 
 ALL = load_watermelon("all")
@@ -41,8 +42,9 @@ def test_the_textbook_tree_on_density_and_sugar():
 
 
 @pytest.mark.parametrize("criterion", ["entropy", "gini", "error", "squared"])
-def test_the_engine_equals_a_plain_recursive_tree(criterion):
+def test_the_engine_equals_a_plain_recursive_tree(criterion, monkeypatch):
     for seed in range(60):
+        monkeypatch.setattr(splits, "GROUP", 30 if seed % 5 < 2 else 10**6)  # as if X were huge
         rng = np.random.default_rng(seed)
         X, y = random_table(rng)
         weights = rng.integers(0, 4, len(y)) if seed % 2 else rng.random(len(y)) ** 4

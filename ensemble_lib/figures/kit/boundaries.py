@@ -29,7 +29,8 @@ class Boundary:
 
     def regions(self, size: int | None = None) -> Regions:
         """The regions, deeper in colour where the model is surer."""
-        return self.grid.regions(*self._at(size))
+        codes, per_cent = self._at(size)
+        return self.grid.regions(codes, per_cent / 100)
 
     def codes(self, size: int | None = None) -> Ints:
         """The class that the model gives each of the points."""
@@ -61,7 +62,7 @@ class Boundary:
         said = model.staged_predict(places) if staged else [model.predict(places)]
         for predicted, lead in zip(said, _leads(model, places, staged), strict=False):
             # Small types, because a large model has thousands of stages to keep.
-            yield self.grid.codes(predicted).astype(np.int16), lead.astype(np.float16)
+            yield self.grid.codes(predicted).astype(np.int16), (lead * 100).astype(np.int8)
 
 
 def _leads(model: Any, places: Floats, staged: bool) -> Iterator[Floats]:
