@@ -14,8 +14,8 @@ from ensemble_lib.checks.check import Check
 def all_checks() -> dict[str, Check]:
     """The checks that this package's modules define, by name."""
     found: dict[str, Check] = {}
-    for module in pkgutil.iter_modules(__path__):
-        for name, value in vars(importlib.import_module(f"{__name__}.{module.name}")).items():
+    for module in pkgutil.walk_packages(__path__, f"{__name__}."):
+        for name, value in vars(importlib.import_module(module.name)).items():
             if isinstance(value, Check) and found.setdefault(name, value) is not value:
                 raise NameError(f"Two checks are named {name}. Rename the one in {module.name}.")
     return found

@@ -1,0 +1,111 @@
+"""Exercise 3: error and ambiguity."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import permutations
+from typing import Self
+
+from ensemble_lib.base.html import Table
+from ensemble_lib.checks.homework.draws import Draws, Row
+
+TENTHS = [row for row in permutations(range(1, 7), 3) if sum(row) == 10]
+
+
+@dataclass(frozen=True)
+class Averaging:
+    """Three weighted regressors on two melons, whose squared error is to be split."""
+
+    tenths: Row  #: the members' weights, times ten
+    truth: Row
+    said: tuple[Row, ...]  #: for each member, its prediction for each melon
+
+    @classmethod
+    def drawn(cls, draws: Draws) -> Self:
+        """A candidate, which may not be fair."""
+        tenths = TENTHS[draws.between(0, len(TENTHS) - 1)]
+        first, second = (cls._three_estimates(tenths, draws) for _ in range(2))
+        return cls(tenths, draws.several(2, 9, 12), tuple(zip(first, second, strict=True)))
+
+    @cached_property
+    def ensemble(self) -> list[Fraction]:
+        """H for each melon (Z8.23)."""
+        return [self._weighted(column) for column in zip(*self.said, strict=True)]
+
+    @property
+    def errors(self) -> list[Fraction]:
+        """Each member's squared error (Z8.33)."""
+        return [_mean_square(member, self.truth) for member in self.said]
+
+    @property
+    def ambiguities(self) -> list[Fraction]:
+        """Each member's ambiguity (Z8.34)."""
+        return [_mean_square(member, self.ensemble) for member in self.said]
+
+    @property
+    def split(self) -> tuple[Fraction, Fraction, Fraction]:
+        """Ē, Ā, and E measured directly (Z8.35)."""
+        error = _mean_square(self.ensemble, self.truth)
+        return self._weighted(self.errors), self._weighted(self.ambiguities), error
+
+    def is_fair(self) -> bool:
+        """None of the quantities is zero, and no two are alike by accident."""
+        return len({0, *self.errors, *self.split}) == 7
+
+    def question(self) -> list[str | Table]:
+        """What the student is given."""
+        rows = [[f"h{'₁₂₃'[i]}", f"0.{self.tenths[i]}", *self.said[i]] for i in range(3)]
+        return [
+            "Three members estimate the percentage of sugar in two melons. The ensemble H is "
+            "their weighted average, and the two melons count equally.",
+            Table(["member", "weight", "melon 1", "melon 2"], [*rows, ["truth", "", *self.truth]]),
+            "(a) Give H for each melon.",
+            "(b) Give the members' weighted squared error Ē and their weighted ambiguity Ā. Then "
+            "work out the ensemble's squared error E directly, and confirm that E = Ē − Ā.",
+            "(c) Is the ensemble better than its best member?",
+        ]
+
+    def solution(self) -> list[str | Table]:
+        """The working."""
+        H, mean, ambiguity, error, better = self.answers().values()
+        rows = zip(
+            ["h₁", "h₂", "h₃"], *map(_decimals, (self.errors, self.ambiguities)), strict=True
+        )
+        [best] = _decimals([min(self.errors)])
+        return [
+            f"(a) H is {H.replace(';', ' and')}.",
+            "(b) Average each member's squared distance from the truth, and from H, over the two "
+            "melons. Then weigh the members.",
+            Table(["member", "error", "ambiguity"], [*rows, ["weighted", mean, ambiguity]]),
+            f"H's own squared error is {error}, and indeed {mean} − {ambiguity} = {error}.",
+            f"(c) {better.capitalize()}: the best member's error is {best}.",
+        ]
+
+    def answers(self) -> dict[str, str]:
+        """The results alone, by part."""
+        return {
+            "3a H": "; ".join(_decimals(self.ensemble)),
+            **dict(zip(["3b Ē", "3b Ā", "3b E"], _decimals(self.split), strict=True)),
+            "3c": "yes" if self.split[-1] < min(self.errors) else "no",
+        }
+
+    @staticmethod
+    def _three_estimates(tenths: Row, draws: Draws) -> Row:
+        """Different numbers, whose weighted average is a fourth whole number."""
+        while True:
+            said = draws.several(3, 6, 15)
+            H, rest = divmod(sum(w * h for w, h in zip(tenths, said, strict=True)), 10)
+            if not rest and len({H, *said}) == 4:
+                return said
+
+    def _weighted(self, values: Sequence[int | Fraction]) -> Fraction:
+        return Fraction(sum(w * value for w, value in zip(self.tenths, values, strict=True)), 10)
+
+
+def _mean_square(these: Sequence[int | Fraction], those: Sequence[int | Fraction]) -> Fraction:
+    return Fraction(sum((a - b) ** 2 for a, b in zip(these, those, strict=True)), len(these))
+
+
+def _decimals(values: Iterable[Fraction]) -> list[str]:
+    return [f"{float(value):g}" for value in values]

@@ -1,0 +1,108 @@
+"""Exercise 2: an out-of-bag estimate."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import Self
+
+from ensemble_lib.base.html import Table
+from ensemble_lib.checks.homework.draws import Draws, Row
+from ensemble_lib.checks.homework.sheet import signed
+
+
+@dataclass(frozen=True)
+class OutOfBagVote:
+    """Five bagged trees' samples and answers, from which to estimate the ensemble's error."""
+
+    labels: Row
+    samples: tuple[Row, ...]  #: for each tree, the melons drawn, counted from 0
+    said: tuple[Row, ...]  #: for each tree, its answer on every melon
+
+    @classmethod
+    def drawn(cls, draws: Draws) -> Self:
+        """A candidate, which may not be fair."""
+        m = draws.between(7, 9)
+        labels = draws.labels(m)
+        samples = tuple(tuple(sorted(draws.several(m, 0, m - 1))) for _ in range(5))
+        # An unpruned tree is right on its own sample. These miss a third of the other melons.
+        said = tuple(
+            tuple(f if j in sample or draws.between(0, 2) else -f for j, f in enumerate(labels))
+            for sample in samples
+        )
+        return cls(labels, samples, said)
+
+    @cached_property
+    def judges(self) -> list[list[int]]:
+        """For each melon, the trees that never saw it."""
+        melons = range(len(self.labels))
+        return [[t for t, sample in enumerate(self.samples) if j not in sample] for j in melons]
+
+    @property
+    def ballots(self) -> list[list[int]]:
+        """For each melon, the answers of those trees."""
+        return [[self.said[t][j] for t in trees] for j, trees in enumerate(self.judges)]
+
+    @property
+    def missed(self) -> list[int]:
+        """The melons that the out-of-bag vote gets wrong, numbered from 1 (Z8.20)."""
+        return self._missed_by(self.ballots)
+
+    @property
+    def missed_by_all(self) -> list[int]:
+        """The melons that the vote of all five trees gets wrong."""
+        return self._missed_by(zip(*self.said, strict=True))
+
+    def is_fair(self) -> bool:
+        """Every melon gets an untied vote, one is split, and the two errors asked for differ."""
+        return (
+            all(sum(votes) for votes in self.ballots)
+            and any(len(set(votes)) == 2 for votes in self.ballots)
+            and len(self.missed_by_all) < len(self.missed) < len(self.labels) / 2
+            and all(len(set(sample)) < len(sample) for sample in self.samples)
+            and all(len({self.labels[j] for j in sample}) == 2 for sample in self.samples)
+        )
+
+    def question(self) -> list[str | Table]:
+        """What the student is given."""
+        trees = [f"h{digit}" for digit in "₁₂₃₄₅"]
+        samples = [", ".join(str(j + 1) for j in sample) for sample in self.samples]
+        rows = zip(count(1), signed(self.labels), *map(signed, self.said))
+        return [
+            f"Five trees were bagged on {len(self.labels)} melons. Here are their bootstrap "
+            "samples, and then what each tree says of each melon.",
+            Table(["tree", "melons drawn"], zip(trees, samples, strict=True)),
+            Table(["melon", "label", *trees], rows),
+            "(a) Which melons does the out-of-bag vote get wrong? Give the out-of-bag error.",
+            "(b) Give the error of the vote of all five trees. Why is it lower?",
+        ]
+
+    def solution(self) -> list[str | Table]:
+        """The working."""
+        rows = [
+            [
+                j + 1,
+                ", ".join(str(t + 1) for t in self.judges[j]),
+                " ".join(signed(votes)),
+                "wrong" if j + 1 in self.missed else "right",
+            ]
+            for j, votes in enumerate(self.ballots)
+        ]
+        _, out_of_bag, all_trees = self.answers().values()
+        return [
+            Table(["melon", "unseen by", "they say", "vote"], rows),
+            f"(a) The out-of-bag error is {out_of_bag}.",
+            f"(b) The vote of all five has the error {all_trees}. It lets trees vote on melons "
+            "that they were trained on, and there they are always right.",
+        ]
+
+    def answers(self) -> dict[str, str]:
+        """The results alone, by part."""
+        return {
+            "2a wrong": "; ".join(map(str, self.missed)),
+            "2a error": f"{len(self.missed)}/{len(self.labels)}",
+            "2b error": f"{len(self.missed_by_all)}/{len(self.labels)}",
+        }
+
+    def _missed_by(self, ballots: Iterable[Sequence[int]]) -> list[int]:
+        return [j + 1 for j, votes in enumerate(ballots) if sum(votes) * self.labels[j] < 0]

@@ -1,0 +1,107 @@
+"""From a seed to a student's three exercises, and from a class's seeds to its key."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from numbers import Integral
+from typing import TypeVar
+
+from ensemble_lib.base.errors import InputError
+from ensemble_lib.base.html import Table
+from ensemble_lib.checks.homework.averaging import Averaging
+from ensemble_lib.checks.homework.boosting import Boosting
+from ensemble_lib.checks.homework.draws import Draws
+from ensemble_lib.checks.homework.out_of_bag import OutOfBagVote
+from ensemble_lib.checks.homework.sheet import Sheet
+
+Exercise = TypeVar("Exercise", Boosting, OutOfBagVote, Averaging)
+
+
+@dataclass(frozen=True, repr=False)
+class Homework:
+    """One student's three exercises. It shows as the question sheet."""
+
+    seed: str
+    boosting: Boosting
+    out_of_bag: OutOfBagVote
+    averaging: Averaging
+
+    def questions(self) -> Sheet:
+        """The sheet to hand out."""
+        parts = [Sheet(title, one.question()) for title, one in self._exercises.items()]
+        return Sheet(f"Homework for {self.seed}", parts)
+
+    def solutions(self) -> Sheet:
+        """The same exercises, worked."""
+        parts = [Sheet(title, one.solution()) for title, one in self._exercises.items()]
+        return Sheet(f"Solutions for {self.seed}", parts)
+
+    def answers(self) -> dict[str, str]:
+        """The results alone, by part: this student's line of the answer key."""
+        return {k: v for one in self._exercises.values() for k, v in one.answers().items()}
+
+    def __repr__(self) -> str:
+        return repr(self.questions())
+
+    def _repr_html_(self) -> str:
+        return self.questions()._repr_html_()
+
+    @property
+    def _exercises(self) -> dict[str, Boosting | OutOfBagVote | Averaging]:
+        return {
+            "1. Three rounds of AdaBoost": self.boosting,
+            "2. An out-of-bag estimate": self.out_of_bag,
+            "3. Error and ambiguity": self.averaging,
+        }
+
+
+def homework(seed: int | str) -> Homework:
+    """The variant for a seed, such as a student number.
+
+    Case, spaces, full-width characters and a number's leading zeros make no difference, and
+    neither does writing a number as text.
+    """
+    text = _as_text(seed)
+    key = "".join(unicodedata.normalize("NFKC", text).split()).upper()
+    key = key.lstrip("0") if key.isdigit() else key
+    first, second, third = (Draws(f"{number}:{key}") for number in (1, 2, 3))
+    return Homework(
+        text, _fair(Boosting, first), _fair(OutOfBagVote, second), _fair(Averaging, third)
+    )
+
+
+def answer_key(seeds: Iterable[int | str]) -> Table:
+    """The answers for a class, a row for each seed."""
+    sheets = _for_each(seeds)
+    rows = [[sheet.seed, *sheet.answers().values()] for sheet in sheets]
+    return Table(["seed", *sheets[0].answers()], rows)
+
+
+def handouts(seeds: Iterable[int | str]) -> str:
+    """A web page of the question sheets for a class, each starting a new page when printed."""
+    style = "body>div{break-after:page}table{break-inside:avoid}td,th{padding:0 .8em}"
+    style += "td{text-align:center}body{font:11pt sans-serif;max-width:44em}"
+    head = f'<!doctype html><html lang="en"><meta charset="utf-8"><style>{style}</style>'
+    sheets = "".join(sheet._repr_html_() for sheet in _for_each(seeds))
+    return f"{head}<title>Homework</title>{sheets}</html>"
+
+
+def _fair(kind: type[Exercise], draws: Draws) -> Exercise:
+    while not (candidate := kind.drawn(draws)).is_fair():
+        pass
+    return candidate
+
+
+def _for_each(seeds: Iterable[int | str]) -> list[Homework]:
+    one = isinstance(seeds, str) or not isinstance(seeds, Iterable)
+    if one or not (sheets := [homework(seed) for seed in seeds]):
+        raise InputError('Give a list of seeds, such as ["2024A017", "2024A018"].')
+    return sheets
+
+
+def _as_text(seed: object) -> str:
+    if isinstance(seed, float) and seed.is_integer() and abs(seed) < 10**15:
+        seed = int(seed)  # a column of student numbers is often read as floats
+    if isinstance(seed, bool) or not isinstance(seed, Integral | str) or not str(seed).strip():
+        raise InputError(f'A seed is a whole number or a text, such as "2024A017", not {seed!r}.')
+    return str(seed).strip()

@@ -1,0 +1,205 @@
+"""Checks of the steps of the bagging lab."""
+
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ensemble_lib import (
+    BaggingClassifier,
+    DecisionTreeClassifier,
+)
+from ensemble_lib.base.arrays import Array, Bools, Data, Floats, Ints
+from ensemble_lib.checks.check import Case, Check
+from ensemble_lib.checks.labs.steps import as_label, draw_rows
+from ensemble_lib.ensembles.bagging import bootstrap_counts
+
+
+def _library_samples(m: int, T: int, rng: np.random.Generator) -> list[Ints]:
+    return [np.arange(m).repeat(bootstrap_counts(m, rng)) for _ in range(T)]
+
+
+def _in_words(samples: Data) -> str:
+    """What any correct way of drawing has in common, whatever it does with the generator."""
+    samples = np.asarray(samples)
+    if samples.ndim != 2 or samples.dtype.kind not in "iu":
+        raise TypeError("it must return whole numbers, in an array with a row for each sample.")
+    if (samples == samples[0]).all():
+        return "the same sample every time"
+    distinct = 1 + np.mean(np.diff(np.sort(samples)).astype(bool).sum(axis=1))
+    size, low, high = samples.shape[1], samples.min(), samples.max()
+    return f"{size} draws from {low} to {high}, about {round(10 * distinct / size)} in 10 distinct"
+
+
+check_lab_samples = Check(
+    claim="each sample is m draws, with replacement, from the rows 0 to m − 1",
+    formula=_library_samples,
+    cases=lambda rng: {"m": int(rng.integers(3, 5)), "T": 1000, "rng": rng},
+    n_cases=3,
+    route="listing every possible sample",
+    reference=lambda m: _in_words(list(product(range(m), repeat=m))),
+    measure=_in_words,
+    tolerance=0,
+    mistakes={
+        "No row is ever repeated. Draw with replacement.": (
+            lambda m, T, rng: [rng.permutation(m) for _ in range(T)]
+        ),
+        "The last row is never drawn. rng.integers leaves out its upper limit already.": (
+            lambda m, T, rng: rng.integers(m - 1, size=(T, m))
+        ),
+        "Rows are numbered from 0, not from 1.": lambda m, T, rng: rng.integers(m, size=(T, m)) + 1,
+        "Every member gets the same sample. Draw afresh for each, from the rng that is given.": (
+            lambda m, T, rng: [rng.integers(m, size=m)] * T
+        ),
+    },
+)
+
+
+def _a_bag(rng: np.random.Generator) -> Case:
+    case = draw_rows(rng, 16)
+    bag = BaggingClassifier(n_estimators=5, random_state=rng).fit(case["X"], case["y"])
+    samples = rng.permuted(np.array(bag.estimators_samples_), axis=1)
+    return case | {"bag": bag, "samples": samples, "new": rng.random((40, 2))}
+
+
+def _answers(trees: Any, new: Floats) -> Array:
+    if hasattr(trees, "predict"):
+        raise TypeError("it must return a list of trees, one for each sample.")
+    return np.array([tree.predict(new) for tree in trees])
+
+
+def _trees(X: Floats, y: Ints, samples: Data) -> list[Any]:
+    return [DecisionTreeClassifier().fit(X[rows], y[rows]) for rows in samples]
+
+
+check_lab_members = Check(
+    claim="tree t is fitted on the rows of sample t",
+    formula=_trees,
+    cases=_a_bag,
+    n_cases=4,
+    route="the library's bagging, which weighs each row by how often it was drawn",
+    reference=lambda bag, new: _answers(bag.estimators_, new),
+    measure=_answers,
+    mistakes={
+        "Every tree sees all of the rows. Give it X[rows] and y[rows].": (
+            lambda X, y, samples: [DecisionTreeClassifier().fit(X, y)] * len(samples)
+        ),
+        "The labels no longer match their rows. Index y as you index X.": (
+            lambda X, y, samples: [DecisionTreeClassifier().fit(X[rows], y) for rows in samples]
+        ),
+        "The list holds one tree, refitted. Make a new tree for every sample.": (
+            lambda X, y, samples: _trees(X, y, samples[-1:]) * len(samples)
+        ),
+        "The repeats are dropped. A row that was drawn twice must count twice.": (
+            lambda X, y, samples: _trees(X, y, map(np.unique, samples))
+        ),
+    },
+)
+
+
+def _ballots(rng: np.random.Generator) -> Case:
+    T, m = int(rng.integers(2, 6)), int(rng.integers(6, 9))
+    samples = rng.integers(m, size=(T, m))
+    samples[0, 1] = samples[0, 0]  # a repeat, so that some row is out of bag
+    answers, y = rng.choice([-1, 1], size=(T, m)), rng.choice([-1, 1], size=m)
+    return {"samples": samples, "unseen": _unseen(samples), "answers": answers, "y": y}
+
+
+def _show_of_hands(votes: Data) -> int:
+    return max([1, -1], key=list(votes).count)
+
+
+check_lab_vote = Check(
+    claim="each column's majority, with a tie going to +1",
+    formula=lambda answers: as_label(answers.sum(axis=0)),
+    cases=_ballots,
+    n_cases=30,
+    route="counting hands",
+    reference=lambda answers: [_show_of_hands(column) for column in answers.T],
+    mistakes={
+        "np.sign makes a tie 0, which is no label.": lambda answers: np.sign(answers.sum(axis=0)),
+        "A tie goes to −1 here. Use >= and not >.": lambda answers: -as_label(-answers.sum(axis=0)),
+        "That is one vote for each tree. Sum down the trees, with axis=0.": (
+            lambda answers: as_label(answers.sum(axis=1))
+        ),
+        "That is the sum of the votes. Turn it into +1 or −1.": lambda answers: answers.sum(axis=0),
+        "That is the mean vote. Turn it into +1 or −1.": lambda answers: answers.mean(axis=0),
+    },
+)
+
+
+def _counts(samples: Ints) -> Ints:
+    return np.array([np.bincount(rows, minlength=len(rows)) for rows in samples.astype(np.intp)])
+
+
+def _unseen(samples: Ints) -> Bools:
+    return np.asarray(_counts(samples) == 0)
+
+
+def _as_truth_values(result: Any) -> Array:
+    if np.asarray(result).dtype != bool:
+        raise TypeError("it must return an array of True and False.")
+    return np.asarray(result)
+
+
+check_lab_unseen = Check(
+    claim="entry [t, j] is True if row j is not in sample t",
+    formula=_unseen,
+    cases=_ballots,
+    n_cases=30,
+    route="searching each sample for each row",
+    reference=lambda samples: [[j not in rows for j in range(len(rows))] for rows in samples],
+    measure=_as_truth_values,
+    mistakes={
+        "That marks the rows that are in the sample.": lambda samples: ~_unseen(samples),
+        "The table is on its side. It needs a row for each tree.": (
+            lambda samples: _unseen(samples).T
+        ),
+        "The arguments of np.isin are swapped. Ask which of 0 to m − 1 are in the sample.": (
+            lambda samples: np.zeros(samples.shape, dtype=bool)
+        ),
+    },
+)
+
+
+def _oob_error(answers: Ints, unseen: Bools, y: Ints, counted: Bools | None = None) -> float:
+    wrong = as_label(np.sum(answers * unseen, axis=0)) != y
+    return float(wrong[unseen.any(axis=0) if counted is None else counted].mean())
+
+
+def _row_by_row(answers: Ints, unseen: Bools, y: Ints) -> float:
+    ballots = [(answers[unseen[:, j], j], label) for j, label in enumerate(y)]
+    wrong = [_show_of_hands(votes) != label for votes, label in ballots if len(votes)]
+    return sum(wrong) / len(wrong)
+
+
+check_lab_oob_error = Check(
+    claim="the share of covered rows that the trees which never saw them vote wrong",
+    formula=_oob_error,
+    cases=_ballots,
+    n_cases=30,
+    route="holding a vote for each row in turn",
+    reference=_row_by_row,
+    mistakes={
+        "Every tree votes on every row. Only the trees that never saw a row may judge it.": (
+            lambda answers, unseen, y: _oob_error(answers, unseen | True, y)
+        ),
+        "Rows that every tree saw are counted. They have no vote, so leave them out.": (
+            lambda answers, unseen, y: _oob_error(answers, unseen, y, y != 0)
+        ),
+        "You divide by all m rows. Divide by the rows that have a vote.": (
+            lambda answers, unseen, y: _oob_error(answers, unseen, y) * unseen.any(axis=0).mean()
+        ),
+        "That is the error of single trees. Take each row's vote first, then count mistakes.": (
+            lambda answers, unseen, y: np.mean((answers != y)[unseen])
+        ),
+        "A tie must go to +1, as in your vote. np.sign makes it 0.": (
+            lambda answers, unseen, y: np.mean(
+                (np.sign(np.sum(answers * unseen, axis=0)) != y)[unseen.any(axis=0)]
+            )
+        ),
+        "That is the accuracy. Count the rows that are wrong.": (
+            lambda answers, unseen, y: 1 - _oob_error(answers, unseen, y)
+        ),
+    },
+)

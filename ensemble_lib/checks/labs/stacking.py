@@ -1,0 +1,231 @@
+"""Checks of the steps of the stacking lab."""
+
+import copy
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import Any, Self
+
+import numpy as np
+
+from ensemble_lib import (
+    GaussianNB,
+    KNeighborsClassifier,
+    LinearRegression,
+    StackingClassifier,
+)
+from ensemble_lib.base.arrays import Array, Data, Floats, Ints
+from ensemble_lib.checks.check import Case, Check
+from ensemble_lib.checks.labs.steps import as_label, draw_rows, two_items
+
+
+@dataclass
+class LibraryStack:
+    """The library's stacks of the first 1, 2, 3, ... learners, so that a slider can grow one."""
+
+    learners: Sequence[Any]
+
+    def fit(self, X: Data, y: Data) -> Self:
+        """Fit every stack. `weights_` has the whole one's intercept, then its members' weights."""
+        sizes = range(1, len(self.learners) + 1)
+        self.stacks_ = [StackingClassifier(self.learners[:size]).fit(X, y) for size in sizes]
+        meta = self.stacks_[-1].final_estimator_
+        self.weights_ = np.r_[meta.intercept_[1], meta.coef_[1]]
+        return self
+
+    def staged_predict(self, X: Data) -> Iterator[Array]:
+        """Each stack's labels."""
+        return (stack.predict(X) for stack in self.stacks_)
+
+    def predict(self, X: Data) -> Array:
+        """The whole stack's labels."""
+        return self.stacks_[-1].predict(X)
+
+
+def _a_stack(rng: np.random.Generator) -> Case:
+    case = draw_rows(rng, 18)
+    learners = [GaussianNB(), KNeighborsClassifier(n_neighbors=3)]
+    members = [_fitted(learner, case["X"], case["y"]) for learner in learners]
+    fold, weights = np.arange(18) % 3, np.r_[rng.uniform(-0.3, 0.3), rng.uniform(0.2, 0.8, 2)]
+    named = {"learners": learners, "members": members, "weights": weights}
+    return case | named | {"fold": fold, "Z": rng.random((18, 3)).round(2)}
+
+
+def _fitted(learner: Any, X: Floats, y: Ints) -> Any:
+    return copy.deepcopy(learner).fit(X, y)
+
+
+def _outputs(members: Sequence[Any], X: Floats, column: int = 1) -> Floats:
+    return np.column_stack([member.predict_proba(X)[:, column] for member in members])
+
+
+def _labels_of(members: Sequence[Any], X: Floats) -> Ints:
+    return np.column_stack([member.predict(X) for member in members])
+
+
+def _one_by_one(members: Sequence[Any], X: Floats) -> list[list[float]]:
+    def ripe(member: Any, x: Floats) -> float:
+        return float(member.predict_proba([x])[0, member.classes_.tolist().index(1)])
+
+    return [[ripe(member, x) for member in members] for x in X]
+
+
+check_lab_outputs = Check(
+    claim="entry [j, i] is member i's probability that row j is +1",
+    formula=_outputs,
+    cases=_a_stack,
+    n_cases=3,
+    route="asking each member about each row in turn",
+    reference=_one_by_one,
+    mistakes={
+        "That is the probability of −1. Take column 1.": partial(_outputs, column=0),
+        "These are labels. Use predict_proba, which also says how sure a member is.": _labels_of,
+        "The table is on its side. np.column_stack gives each member a column.": (
+            lambda members, X: _outputs(members, X).T
+        ),
+        "Both of each member's columns are kept. Take [:, 1] alone.": (
+            lambda members, X: np.hstack([member.predict_proba(X) for member in members])
+        ),
+    },
+)
+
+
+def _out_of_fold(learners: Any, X: Floats, y: Ints, fold: Ints, slip: str = "") -> Floats:
+    Z = np.empty((len(y), len(learners)))
+    for k in np.unique(fold):
+        train = {"all": fold >= 0, "own fold": fold == k}.get(slip, fold != k)
+        members = [_fitted(learner, X[train], y[train]) for learner in learners]
+        Z[fold == k] = _outputs(members, X[fold == k])
+    return Z[np.argsort(fold, kind="stable")] if slip == "fold order" else Z
+
+
+def _refitted_for_each_row(learners: Any, X: Floats, y: Ints, fold: Ints) -> Floats:
+    rows = []
+    for x, own in zip(X, fold, strict=True):
+        members = [_fitted(learner, X[fold != own], y[fold != own]) for learner in learners]
+        rows += _one_by_one(members, x[None])
+    return np.array(rows)
+
+
+check_lab_out_of_fold = Check(
+    claim="row j holds the outputs of members that were fitted without row j's fold",
+    formula=_out_of_fold,
+    cases=_a_stack,
+    n_cases=2,
+    route="fitting afresh for every row",
+    reference=_refitted_for_each_row,
+    mistakes={
+        "The members are asked about rows that they were fitted on. Fit on fold != k.": (
+            partial(_out_of_fold, slip="all")
+        ),
+        "The members are fitted on the fold itself. Fit on the other folds.": (
+            partial(_out_of_fold, slip="own fold")
+        ),
+        "The rows come out fold by fold, so they no longer match y. Write into Z[fold == k].": (
+            partial(_out_of_fold, slip="fold order")
+        ),
+    },
+)
+
+
+def _library_weights(Z: Floats, y: Array) -> Floats:
+    line = LinearRegression().fit(Z, y > 0)
+    return np.asarray(np.r_[line.intercept_, line.coef_])
+
+
+def _by_descent(Z: Floats, y: Ints) -> Floats:
+    """Improve one weight at a time. Centred columns make that quick to settle."""
+    columns = [np.ones(len(y)), *(Z - Z.mean(axis=0)).T]
+    weights, left = np.zeros(len(columns)), 1.0 * (y > 0)
+    for _, (i, column) in product(range(200), enumerate(columns)):
+        step = column @ left / (column @ column)
+        weights[i] += step
+        left -= step * column
+    weights[0] -= Z.mean(axis=0) @ weights[1:]
+    return weights
+
+
+check_lab_weights = Check(
+    claim="w₀ + w₁z₁ + … + wₜzₜ is as near as it can be to 1 on the +1 rows and 0 on the rest",
+    formula=_library_weights,
+    cases=_a_stack,
+    n_cases=5,
+    route="improving one weight at a time",
+    reference=_by_descent,
+    tolerance=1e-6,
+    mistakes={
+        "The intercept is missing. Put a column of ones before Z.": (
+            lambda Z, y: np.linalg.lstsq(Z, 1.0 * (y > 0), rcond=None)[0]
+        ),
+        "The intercept comes last. Put the column of ones first.": (
+            lambda Z, y: np.roll(_library_weights(Z, y), -1)
+        ),
+        "The targets are +1 and −1. Use 1 and 0, to match the probabilities.": (
+            lambda Z, y: _library_weights(Z, y) - _library_weights(Z, -y)
+        ),
+    },
+)
+
+
+def _stack(learners: Any, X: Floats, y: Ints, fold: Ints, slip: str = "") -> tuple[Any, Floats]:
+    Z = _out_of_fold(learners, X, y, fold, "all" if slip == "in sample" else "")
+    train = fold != fold.max() if slip == "last fold" else fold >= 0
+    return [_fitted(one, X[train], y[train]) for one in learners], _library_weights(Z, y)
+
+
+def _response(members: Sequence[Any], weights: Floats, X: Floats) -> Floats:
+    return np.asarray(weights[0] + _outputs(members, X) @ weights[1:])
+
+
+def _response_by_parts(learners: Any, members: Any, X: Floats, y: Ints, fold: Ints) -> Floats:
+    return _response(members, _by_descent(_refitted_for_each_row(learners, X, y, fold), y), X)
+
+
+check_lab_stack = Check(
+    claim="the weights are learnt out of fold, and the members are fitted on all of the rows",
+    formula=_stack,
+    cases=_a_stack,
+    n_cases=2,
+    route="fitting afresh for every row, and improving one weight at a time",
+    reference=_response_by_parts,
+    measure=lambda result, X: _response(*two_items(result, "the members and the weights"), X),
+    tolerance=1e-6,
+    mistakes={
+        "The weights are learnt from what the members say of their own training rows.": (
+            partial(_stack, slip="in sample")
+        ),
+        "The members are still those of the last fold. Fit them again, on all of the rows.": (
+            partial(_stack, slip="last fold")
+        ),
+    },
+)
+
+
+def _nearer_target(members: Any, weights: Floats, X: Floats) -> list[int]:
+    responses = [np.dot(weights, [1, *row]) for row in _one_by_one(members, X)]
+    return [1 if abs(response - 1) <= abs(response) else -1 for response in responses]
+
+
+def _predict(members: Any, weights: Floats, X: Floats, bar: float = 0.5) -> Ints:
+    return as_label(_response(members, weights, X) - bar)
+
+
+check_lab_predict = Check(
+    claim="+1 where the weighted outputs and the intercept reach ½, and −1 elsewhere",
+    formula=_predict,
+    cases=_a_stack,
+    n_cases=6,
+    route="asking of each row whether its response is nearer to 1 or to 0",
+    reference=_nearer_target,
+    mistakes={
+        "The targets were 1 and 0, so the bar is 0.5 and not 0.": partial(_predict, bar=0),
+        "The intercept, weights[0], is left out.": (
+            lambda members, weights, X: _predict(members, weights, X, 0.5 + weights[0])
+        ),
+        "These are the responses. Turn them into +1 and −1.": _response,
+        "These are 1 and 0, or True and False. The labels are +1 and −1.": (
+            lambda members, weights, X: _predict(members, weights, X) > 0
+        ),
+    },
+)

@@ -1,0 +1,39 @@
+"""What the labs share: rows to check a step on, and the choice of the model that ends a lab."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ensemble_lib.base.arrays import Array, Ints
+from ensemble_lib.checks.check import Case
+from ensemble_lib.checks.verdict import Verdict
+
+
+def yours_or_library(yours: Any, library: Any, steps: Sequence[Verdict]) -> Any:
+    """Your model if every step holds, and otherwise the library's. It prints which, and why."""
+    faults = [f"Step {n}: {step.outcome}." for n, step in enumerate(steps, start=1) if not step]
+    if faults:
+        print(*faults, "So this is the library's model, in the place of yours.", sep="\n")
+        return library
+    print(f"All {len(steps)} steps hold, so this is your own model.")
+    return yours
+
+
+def draw_rows(rng: np.random.Generator, m: int) -> Case:
+    """Two columns, and balanced labels that no stump or line gets right."""
+    X = rng.random((m, 2)).round(3)
+    distance = np.hypot(*(X - 0.4).T) + rng.normal(0, 0.1, m)
+    return {"X": X, "y": np.where(distance < np.median(distance), 1, -1)}
+
+
+def two_items(result: Any, names: str) -> tuple[Any, Any]:
+    """The two things that a step must return, or an error that says so."""
+    if not isinstance(result, tuple | list) or len(result) != 2 or hasattr(result[0], "predict"):
+        raise TypeError(f"it must return two things: {names}.")
+    return result[0], result[1]
+
+
+def as_label(score: Array) -> Ints:
+    """+1 for a score of 0 or more, and −1 for the rest."""
+    return np.where(score >= 0, 1, -1)
