@@ -5,9 +5,16 @@ from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import numpy as np
 
-from ensemble_lib.base.arrays import Array, Data, Floats, Ints
+from ensemble_lib.base.arrays import TIE, Array, Data, Floats, Ints
 from ensemble_lib.base.errors import InputError, NotFittedError
-from ensemble_lib.base.inputs import as_table, as_targets, as_values, as_weights, column_names
+from ensemble_lib.base.inputs import (
+    as_table,
+    as_targets,
+    as_values,
+    as_weights,
+    check_comparable,
+    column_names,
+)
 from ensemble_lib.base.labels import Labels
 
 
@@ -125,7 +132,9 @@ class Classifier(Estimator):
     def score(self, X: Data, y: Data, sample_weight: Data = None) -> float:
         """The share of rows that are predicted right."""
         predicted = self.predict(X)
-        right = predicted == as_targets(y, len(predicted))
+        truth = as_targets(y, len(predicted))
+        check_comparable(getattr(self, "classes_", predicted), truth)
+        right = predicted == truth
         return float(np.average(right, weights=as_weights(sample_weight, len(right))))
 
     def _begin_fit(
@@ -166,8 +175,14 @@ class Regressor(Estimator):
 
 
 def r_squared(truth: Floats, predicted: Floats, sample_weight: Data = None) -> float:
-    """One less the share of the variance of `truth` that is left in the errors."""
+    """One less the share of the variance of `truth` that is left in the errors.
+
+    A constant `truth` has no variance to explain: it scores 1 if it is predicted, and else 0.
+    """
     weights = as_weights(sample_weight, len(truth))
+    counted = weights > 0
+    if not np.ptp(truth[counted]):  # its mean may be rounded, so its spread need not come out as 0
+        return float(np.allclose(predicted[counted], truth[counted], rtol=TIE, atol=0))
     error = weights @ (truth - predicted) ** 2
     spread = weights @ (truth - np.average(truth, weights=weights)) ** 2
     return float(1 - error / spread) if spread else float(error == 0)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ensemble_lib.base.arrays import Array, Ints, Seed
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.inputs import check_count
+from ensemble_lib.base.inputs import as_generator, check_count
 from ensemble_lib.base.labels import Labels
 
 
@@ -12,7 +12,7 @@ def folds(y: Array, cv: int, stratify: bool, random_state: Seed = None) -> list[
     """Shuffled (training rows, held-out rows) pairs; stratified, each class is spread evenly."""
     if check_count("cv", cv, least=2) > len(y):
         raise InputError(f"cv is {cv}, but there are only {len(y)} rows to deal into folds.")
-    order = np.random.default_rng(random_state).permutation(len(y))
+    order = as_generator(random_state).permutation(len(y))
     if stratify:
         labels = Labels.of(y)
         seen_as = np.argsort(labels.first_seen)[labels.encode(y)]  # not by name: names may change

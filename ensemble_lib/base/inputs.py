@@ -5,7 +5,7 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from ensemble_lib.base.arrays import Array, Data, Floats
+from ensemble_lib.base.arrays import Array, Data, Floats, Seed
 from ensemble_lib.base.errors import InputError
 
 
@@ -56,6 +56,8 @@ def as_targets(y: Data, n_rows: int) -> Array:
         kinds = set(map(type, y))
         plain = len(kinds) == 1 or all(issubclass(kind, Real) for kind in kinds)
         whole = not plain or kinds == {tuple}  # numpy would make text or columns of these
+        if kinds == {list} and len(set(map(len, y))) > 1:
+            raise InputError("y must hold one value for each row, not lists of different lengths.")
         targets = np.fromiter(y, dtype=object) if whole else np.array(y)
     if targets.ndim == 2 and targets.shape[1] == 1:
         targets = targets[:, 0]
@@ -85,7 +87,10 @@ def as_weights(weights: Data, count: int, name: str = "sample_weight") -> Floats
     """A copy of `count` usable weights; all 1 if none are given."""
     if weights is None:
         return np.ones(count)
-    checked = np.array(np.asarray(weights), dtype=float)
+    try:
+        checked = np.array(np.asarray(weights), dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be a list of {count} numbers.") from None
     if checked.shape != (count,):
         raise InputError(f"{name} must have length {count}, but its shape is {checked.shape}.")
     if not np.isfinite(checked).all():
@@ -95,6 +100,39 @@ def as_weights(weights: Data, count: int, name: str = "sample_weight") -> Floats
     if not checked.any():
         raise InputError(f"Every weight in {name} is zero. At least one must be positive.")
     return checked
+
+
+def as_generator(random_state: Seed) -> np.random.Generator:
+    """The random stream of a seed. A generator is its own, and None gives a fresh one."""
+    try:
+        return np.random.default_rng(random_state)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"random_state must be a whole number, 0 or more, or None, not {random_state!r}."
+        ) from None
+
+
+def check_size(name: str, value: object) -> float:
+    """A setting that must be a finite number, and not negative."""
+    if not (isinstance(value, Real) and 0 <= float(value) < np.inf):
+        raise InputError(f"{name} must be a finite number, 0 or more, not {value!r}.")
+    return float(value)
+
+
+def check_comparable(predicted: Array, truth: Array) -> None:
+    """Refuse text on one side and numbers on the other, which would all count as mistakes."""
+
+    def is_text(labels: Array) -> set[bool]:
+        cells = labels.flat if labels.dtype == object else labels.flat[:1].tolist()
+        return {isinstance(cell, str) for cell in cells if isinstance(cell, str | Real)}
+
+    sides = is_text(predicted), is_text(truth)
+    if sides in (({True}, {False}), ({False}, {True})):
+        said, true = (labels.flat[:1].tolist()[0] for labels in (predicted, truth))
+        raise InputError(
+            f"The predictions are labels such as {said!r}, but the true ones are such as {true!r}. "
+            "Text never equals a number, so write both in the same way."
+        )
 
 
 def check_count(name: str, value: object, least: int = 1) -> int:

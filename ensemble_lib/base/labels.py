@@ -62,7 +62,7 @@ class Labels:
 def leaders(scores: Floats) -> Bools:
     """Which entries of each row equal its largest, rounding apart."""
     scores = np.asfortranarray(scores)  # far quicker for few columns
-    best = scores.max(axis=1, keepdims=True)
+    best = scores.max(axis=-1, keepdims=True)
     return np.asarray(scores >= best - TIE * abs(best))
 
 

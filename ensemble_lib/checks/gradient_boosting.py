@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from ensemble_lib.base.arrays import Floats, Ints
+from ensemble_lib.base.scores import softmax
 from ensemble_lib.checks.adaboost import loss_of
 from ensemble_lib.checks.boosting_derivation import a_later_round, a_run, one_spot, score_by_search
 from ensemble_lib.checks.check import Case, Check
 from ensemble_lib.checks.numerics import slope
 from ensemble_lib.ensembles.adaboost import AdaBoostClassifier, distribution_from
-from ensemble_lib.ensembles.additive import softmax
 from ensemble_lib.ensembles.gradient_boosting import log_loss_residuals
 from ensemble_lib.ensembles.real_adaboost import real_answers
 from ensemble_lib.theory.margins import margin_bound, margins

@@ -86,7 +86,7 @@ def _read_text(raw: bytes, separator: str | None, encoding: str | None) -> Sheet
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"Line {line} holds a NUL character, so this is not plain text. {SAVE_AS}")
     separator = separator or _find_separator(text)
-    if len(separator) != 1:
+    if not isinstance(separator, str) or len(separator) != 1:
         raise InputError(f"separator must be one character, not {separator!r}.")
     if separator != ",":
         notes.append(f"Cells are separated by {separator!r}.")

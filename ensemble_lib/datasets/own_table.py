@@ -1,7 +1,7 @@
 """The reader's own table, from a CSV, TSV or xlsx file."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from os import PathLike
 from pathlib import Path
 
@@ -82,9 +82,11 @@ def load_table(
     return _assemble(columns, target, y, table.lines, notes)
 
 
-def _named(names: Collection[str], table: Layout) -> list[str]:
+def _named(names: Collection[str] | None, table: Layout) -> list[str]:
     """The names as the table spells them. One name need not be put in a list."""
-    names = [" ".join(str(name).split()) for name in ([names] if isinstance(names, str) else names)]
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        names = [] if names is None else [names]
+    names = [" ".join(str(name).split()) for name in names]
     for name in names:
         if name not in table.columns:
             known = listed([*map(repr, table.columns)], most=100)

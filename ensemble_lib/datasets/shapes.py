@@ -3,7 +3,7 @@
 import numpy as np
 
 from ensemble_lib.base.arrays import Floats, Ints, Seed
-from ensemble_lib.base.inputs import check_count
+from ensemble_lib.base.inputs import as_generator, check_count, check_size
 from ensemble_lib.datasets.dataset import Dataset
 
 
@@ -42,8 +42,9 @@ def make_three_classes(
 
 def _start(n_samples: int, random_state: Seed) -> tuple[np.random.Generator, Ints]:
     alternating = 1 - 2 * (np.arange(check_count("n_samples", n_samples)) % 2)
-    return np.random.default_rng(random_state), alternating
+    return as_generator(random_state), alternating
 
 
 def _blurred(X: Floats, y: Ints, noise: float, rng: np.random.Generator) -> Dataset:
-    return Dataset(X + rng.normal(0, noise, X.shape), y, ["x₁", "x₂"], "class")
+    blur = rng.normal(0, check_size("noise", noise), X.shape)
+    return Dataset(X + blur, y, ["x₁", "x₂"], "class")

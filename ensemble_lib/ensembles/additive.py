@@ -3,17 +3,9 @@
 from collections import deque
 from collections.abc import Iterator
 
-import numpy as np
-
 from ensemble_lib.base.arrays import Array, Data, Floats
 from ensemble_lib.base.estimator import Classifier
-
-
-def softmax(scores: Floats) -> Floats:
-    """Each row's probabilities, in proportion to exp(score)."""
-    scores = np.asfortranarray(scores)  # far quicker for few columns
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+from ensemble_lib.base.scores import softmax
 
 
 class AdditiveClassifier(Classifier):

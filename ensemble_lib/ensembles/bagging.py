@@ -11,7 +11,7 @@ import numpy as np
 
 from ensemble_lib.base.arrays import Array, Bools, Data, Floats, Ints, Seed
 from ensemble_lib.base.estimator import Classifier, Estimator, Learner, Regressor, r_squared
-from ensemble_lib.base.inputs import check_count, check_option
+from ensemble_lib.base.inputs import as_generator, check_count, check_option
 from ensemble_lib.base.labels import Labels, leaders
 from ensemble_lib.ensembles.members import (
     Trainer,
@@ -147,7 +147,7 @@ class BaggingClassifier(Bagging, Classifier):
 
     def _elect(self, votes: Floats, confidence: Floats) -> Ints:
         if self.ties == "random":
-            return self.labels_.winners(votes, rng=np.random.default_rng(self.random_state))
+            return self.labels_.winners(votes, rng=as_generator(self.random_state))
         return self.labels_.winners(votes, confidence)
 
     def _staged_votes(self, table: Array, heard: Bools | None = None) -> Iterator[Floats]:

@@ -126,7 +126,8 @@ class CalibratedClassifierCV(Classifier):
 
 def _read(scores: Data, y: Data) -> tuple[Floats, Array]:
     marks = as_values(y, np.size(scores))
-    if np.ndim(scores) != 1 or not len(marks) or not np.isfinite(scores).all():
+    numeric = np.asarray(scores).dtype.kind in "biuf"
+    if not numeric or np.ndim(scores) != 1 or not len(marks) or not np.isfinite(scores).all():
         raise InputError("scores must hold one finite number for each row.")
     if not np.isin(marks, [1, 0, -1]).all():
         raise InputError("y must be 1 for the class in question, and 0 or −1 for the rest.")

@@ -12,7 +12,8 @@ from ensemble_lib.base.arrays import TIE, Array, Data, Floats, Seed
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Estimator, Regressor
 from ensemble_lib.base.inputs import check_count
-from ensemble_lib.ensembles.additive import AdditiveClassifier, softmax
+from ensemble_lib.base.scores import softmax
+from ensemble_lib.ensembles.additive import AdditiveClassifier
 from ensemble_lib.ensembles.members import Trainer, answers, member_seeds
 from ensemble_lib.learners.impurity import TINY
 from ensemble_lib.learners.nodes import walk

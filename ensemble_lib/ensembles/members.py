@@ -15,6 +15,7 @@ import numpy as np
 from ensemble_lib.base.arrays import Array, Data, Floats, Ints, Seed
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Classifier, Learner, Regressor
+from ensemble_lib.base.inputs import as_generator
 from ensemble_lib.base.labels import Labels
 from ensemble_lib.learners.growth import Grower
 from ensemble_lib.learners.nodes import walk
@@ -89,7 +90,7 @@ def member_seeds(random_state: Seed, n_members: int) -> list[int]:
     """A seed for each member, so that member t is the same however many follow it."""
     if isinstance(random_state, np.random.RandomState):  # as scikit-learn's users pass
         random_state = random_state.randint(2**31 - 1)
-    seeds = np.random.default_rng(random_state).integers(2**31 - 1, size=n_members)
+    seeds = as_generator(random_state).integers(2**31 - 1, size=n_members)
     return [int(seed) for seed in seeds]
 
 

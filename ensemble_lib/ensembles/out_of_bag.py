@@ -15,10 +15,11 @@ from ensemble_lib.base.arrays import Array, Floats, Ints
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Classifier
 from ensemble_lib.base.labels import Labels
+from ensemble_lib.base.scores import losses
 from ensemble_lib.ensembles.bagging import Bagging
 from ensemble_lib.ensembles.members import Constant, answers
 from ensemble_lib.learners.network import Network
-from ensemble_lib.learners.nodes import LEAF, Nodes
+from ensemble_lib.learners.nodes import LEAF
 from ensemble_lib.learners.tree import DecisionTreeClassifier, Tree
 
 Bag = TypeVar("Bag", bound=Bagging)
@@ -35,8 +36,7 @@ class Unseen:
 
     def losses(self, said: Array, rows: Ints | slice = slice(None)) -> Floats:
         """What these answers cost on each of these rows: a mistake, or a squared error."""
-        y = self.y[rows]
-        return np.asarray(self.weights[rows] * (said != y if self.labels else (said - y) ** 2))
+        return self.weights[rows] * losses(said, self.y[rows], self.labels is not None)
 
     def error(self, member: Any) -> float:
         """The member's share of mistakes, or its mean squared error."""
@@ -62,9 +62,12 @@ def prune_trees(bag: Bag) -> Bag:
     for tree, _, unseen in unseen_rows(bag):
         nodes = tree.tree_
         rows, at = _visits(tree, unseen.X)
-        losses, ends = unseen.losses(nodes.answer[at], rows), slice(len(unseen.y))
-        as_leaf = np.bincount(at, losses, len(nodes))
-        cost = np.bincount(at[ends], losses[ends], len(nodes))  # of the rows that end at a node
+        said = nodes.answer[at]
+        if unseen.labels:  # a tree has codes of its own if its sample lacked a class
+            said = unseen.labels.encode(tree.classes_)[said]
+        loss, ends = unseen.losses(said, rows), slice(len(unseen.y))
+        as_leaf = np.bincount(at, loss, len(nodes))
+        cost = np.bincount(at[ends], loss[ends], len(nodes))  # of the rows that end at a node
         cut = np.zeros(len(nodes), dtype=bool)
         for node in np.flatnonzero(nodes.feature != LEAF)[::-1]:  # children before parents
             as_subtree = cost[node] + cost[nodes.children(node)].sum()
@@ -82,10 +85,15 @@ def estimate_posteriors(bag: Bag) -> Bag:
     bag = _copy(bag, DecisionTreeClassifier)
     for tree, _, unseen in unseen_rows(bag):
         nodes = tree.tree_
+        assert unseen.labels
+        if len(tree.classes_) < len(unseen.labels):  # its sample lacked a class that these may have
+            known, shares = unseen.labels.encode(tree.classes_), nodes.value
+            nodes.value = shares @ np.eye(len(unseen.labels))[known]
+            tree.labels_, tree.classes_ = unseen.labels, unseen.labels.classes
         rows, at = _visits(tree, unseen.X)
         counts = np.zeros_like(nodes.value)
         np.add.at(counts, (at, unseen.y[rows]), unseen.weights[rows] * len(unseen.y))
-        for node, parent in enumerate(_parents(nodes)):  # parents before children
+        for node, parent in enumerate(nodes.parents()):  # parents before children
             nodes.value[node] = (counts[node] + nodes.value[parent]) / (counts[node].sum() + 1)
         nodes.answer = tree.labels_.winners(nodes.value)
     return bag
@@ -115,14 +123,9 @@ def _copy(bag: Bag, kind: type) -> Bag:
     return tuned
 
 
-def _parents(nodes: Nodes) -> Ints:
-    """Each node's parent, the root being its own."""
-    return np.append(0, np.arange(len(nodes)).repeat(nodes.n_branches.astype(np.intp)))
-
-
 def _visits(tree: Tree, table: Array) -> tuple[Ints, Ints]:
     """Every (row, node) on the rows' paths. The first pairs, one a row, are where they end."""
-    parents = _parents(tree.tree_)
+    parents = tree.tree_.parents()
     rows, at = [np.arange(len(table))], [tree.apply(table)]
     while (below_root := at[-1] > 0).any():
         rows.append(rows[-1][below_root])

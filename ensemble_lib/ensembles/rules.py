@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ensemble_lib.base.arrays import TIE, Array, Bools, Data, Floats
+from ensemble_lib.base.arrays import TIE, Array, Bools, Data, Floats, Seed
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.inputs import as_targets, as_weights
-from ensemble_lib.base.labels import Labels
+from ensemble_lib.base.inputs import as_generator, as_targets, as_weights, check_count
+from ensemble_lib.base.labels import Labels, leaders
 
 
 class Rejection(Enum):
@@ -68,7 +68,7 @@ def log_odds_weights(errors: Data, n_classes: int = 2) -> Floats:
     A member that is no better than a guess gets 0. Perfect members share all of the weight.
     """
     errors = _numbers(errors, "errors")
-    useful = errors < 1 - 1 / n_classes - TIE
+    useful = errors < 1 - 1 / check_count("n_classes", n_classes, least=2) - TIE
     if (errors < 0).any() or (errors > 1).any() or not useful.any():
         raise InputError("Error rates must lie from 0 to 1, and at least one must beat chance.")
     if not errors.all():
@@ -86,34 +86,34 @@ def majority_vote(votes: Data, weights: Data = None) -> Any:
     return _like(votes, majority(weighted_average(ballots, weights), labels))
 
 
-def plurality_vote(
-    votes: Data, confidence: Data = None, rng: np.random.Generator | None = None
-) -> Any:
+def plurality_vote(votes: Data, confidence: Data = None, rng: Seed = None) -> Any:
     """The label with the most votes (Z8.25). Ties are settled as in `weighted_vote`."""
     return weighted_vote(votes, None, confidence, rng)
 
 
-def weighted_vote(
-    votes: Data, weights: Data, confidence: Data = None, rng: np.random.Generator | None = None
-) -> Any:
+def weighted_vote(votes: Data, weights: Data, confidence: Data = None, rng: Seed = None) -> Any:
     """The label with the most weight behind it (Z8.26).
 
     A tie goes to the greater `confidence` (a number for each vote) if that is given, then to
     chance if `rng` is given, then to the label that comes first in `votes`.
     """
     labels, ballots = _ballots(votes)
+    rng = None if rng is None else as_generator(rng)
     if confidence is not None:
-        if np.shape(confidence) != np.shape(votes):
+        sure = _numbers(confidence, "confidence")
+        if sure.shape != np.shape(votes):
             raise InputError("confidence must hold one number for each vote.")
-        sure = _numbers(confidence, "confidence").reshape(len(ballots), -1, 1)
-        confidence = weighted_average(sure * ballots, weights)
+        confidence = weighted_average(sure.reshape(len(ballots), -1, 1) * ballots, weights)
     shares = weighted_average(ballots, weights)
     return _like(votes, labels.classes[labels.winners(shares, confidence, rng)])
 
 
 def soft_vote(probabilities: Data, weights: Data = None) -> Any:
     """The position of the class with the highest average probability; the first, if they tie."""
-    return weighted_average(probabilities, weights).argmax(axis=-1)
+    shares = weighted_average(probabilities, weights)
+    if not shares.ndim:
+        raise InputError("probabilities must hold, for each member, one for each class.")
+    return leaders(shares).argmax(axis=-1)
 
 
 def harden(scores: Data) -> Floats:

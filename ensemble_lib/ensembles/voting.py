@@ -7,7 +7,8 @@ import numpy as np
 
 from ensemble_lib.base.arrays import Array, Data, Floats, Seed
 from ensemble_lib.base.estimator import Classifier, Learner, Regressor
-from ensemble_lib.base.inputs import check_option
+from ensemble_lib.base.inputs import as_generator, check_option
+from ensemble_lib.base.scores import losses
 from ensemble_lib.ensembles import rules
 from ensemble_lib.ensembles.members import answers, probabilities
 from ensemble_lib.ensembles.mixed import Learners, Mixed, Training
@@ -42,8 +43,8 @@ class Voting(Mixed):
             return np.column_stack(list(answers(members, table, labels)))
 
         said = training.out_of_fold(learners, outputs, self.cv, self.random_state).T
-        losses = said != labels.encode(y) if labels else (said - y) ** 2
-        return np.asarray(np.average(losses, axis=1, weights=training.weights))
+        loss = losses(said, labels.encode(y) if labels else y, labels is not None)
+        return np.asarray(np.average(loss, axis=1, weights=training.weights))
 
 
 @dataclass(eq=False, repr=False)
@@ -87,7 +88,7 @@ class VotingClassifier(Voting, Classifier):
         if self.voting == "majority":
             return rules.majority(shares, self.labels_)
         if self.ties == "random":
-            rng = np.random.default_rng(self.random_state)
+            rng = as_generator(self.random_state)
             return self.classes_[self.labels_.winners(shares, rng=rng)]
         confidence = None if self.voting == "soft" else self._shares(self._table(X), soft=True)
         return self.classes_[self.labels_.winners(shares, confidence)]

@@ -11,6 +11,7 @@ from itertools import count, pairwise
 import numpy as np
 
 from ensemble_lib.base.arrays import Array, Bools, Ints, Seed
+from ensemble_lib.base.inputs import as_generator
 from ensemble_lib.learners.columns import Columns
 from ensemble_lib.learners.nodes import LEAF, Nodes, branches
 from ensemble_lib.learners.splits import Splits, best_splits
@@ -40,7 +41,7 @@ class Grower:
 
     def _grow_batch(self, weights: Array, seeds: Sequence[Seed]) -> list[Nodes]:
         draws = self.k < len(self.columns.ranks)
-        streams = [np.random.default_rng(seed) for seed in seeds] if draws else []
+        streams = [as_generator(seed) for seed in seeds] if draws else []
         root, drawn = np.nonzero(weights)
         rows = Rows(drawn, weights[root, drawn].astype(float), root, len(weights))
         tree = np.arange(len(weights))  # the tree that each node of the level belongs to

@@ -49,7 +49,6 @@ def _error_cost(weights: Floats, total: Floats) -> Floats:
 
 Cost = Callable[[Floats, Floats], Floats]
 COSTS: dict[str, Cost] = {"entropy": _entropy_cost, "gini": _gini_cost, "error": _error_cost}
-IMPURITIES = {"entropy": entropy, "gini": gini, "error": error}
 
 
 def _per_unit_weight(cost: Cost, weights: Data) -> Floats:

@@ -8,8 +8,9 @@ import numpy as np
 from ensemble_lib.base.arrays import Data, Floats
 from ensemble_lib.base.estimator import Classifier
 from ensemble_lib.base.inputs import as_numbers
+from ensemble_lib.base.scores import log_softmax
 from ensemble_lib.learners.impurity import TINY
-from ensemble_lib.learners.linear import Scaling, log_softmax
+from ensemble_lib.learners.scaling import Scaling
 
 LEAST_VARIANCE = 1e-9  # as a share of the column's own, for a class that does not vary in it
 

@@ -11,7 +11,10 @@ import numpy as np
 from ensemble_lib.base.arrays import TIE, Array, Data, Floats, Seed
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Classifier, Estimator, Regressor
-from ensemble_lib.base.inputs import as_numbers, check_count
+from ensemble_lib.base.inputs import as_generator, as_numbers, check_count
+from ensemble_lib.base.scores import softmax
+
+Scale = tuple[Floats, Floats]  #: each column's centre and spread
 
 
 @dataclass(eq=False, repr=False)
@@ -34,10 +37,11 @@ class Network(Estimator):
         if not (isinstance(rate := self.learning_rate_init, Real) and 0 < float(rate) < np.inf):
             raise InputError(f"learning_rate_init must be a positive number, not {rate!r}.")
         table, targets, weights = self._read(X, y, sample_weight)
-        self.scaling_: tuple[Floats, Floats] = _centre_and_scale(as_numbers(table, self), weights)
+        # A constant column teaches nothing, so it stays 0 whatever a new row holds there.
+        self.scaling_: Scale = _centre_and_scale(as_numbers(table, self), weights, np.inf)
         inputs, shares = self._inputs(table), weights[:, None] / weights.sum()
 
-        rng, n_inputs = np.random.default_rng(self.random_state), inputs.shape[1]
+        rng, n_inputs = as_generator(self.random_state), inputs.shape[1]
         self.hidden_: Floats = rng.normal(0, n_inputs**-0.5, (n_inputs, n_hidden))
         # The output layer starts at zero, so that the order of the classes makes no difference.
         self.output_: Floats = np.zeros((n_hidden, targets.shape[1]))
@@ -86,8 +90,7 @@ class MLPClassifier(Network, Classifier):
         return self._forward(self._inputs(X))[1]
 
     def _link(self, scores: Floats) -> Floats:
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+        return np.ascontiguousarray(softmax(scores))
 
     def _read(self, X: Data, y: Data, sample_weight: Data) -> tuple[Array, Floats, Floats]:
         table, codes, weights = self._begin_fit(X, y, sample_weight)
@@ -110,7 +113,7 @@ class MLPRegressor(Network, Regressor):
 
     def _read(self, X: Data, y: Data, sample_weight: Data) -> tuple[Array, Floats, Floats]:
         table, values, weights = self._begin_fit(X, y, sample_weight)
-        self.y_centre_, self.y_scale_ = _centre_and_scale(values, weights)
+        self.y_centre_, self.y_scale_ = _centre_and_scale(values, weights, if_constant=1)
         return table, (values[:, None] - self.y_centre_) / self.y_scale_, weights
 
 
@@ -129,7 +132,7 @@ class Adam:
         self.weights -= rate * mean / (np.sqrt(square) + 1e-8)
 
 
-def _centre_and_scale(numbers: Floats, weights: Floats) -> tuple[Floats, Floats]:
+def _centre_and_scale(numbers: Floats, weights: Floats, if_constant: float) -> Scale:
     centre = np.average(numbers, axis=0, weights=weights)
     spread = np.sqrt(np.average((numbers - centre) ** 2, axis=0, weights=weights))
-    return centre, np.where(spread > TIE * abs(centre), spread, 1)
+    return centre, np.where(spread > TIE * abs(centre), spread, if_constant)

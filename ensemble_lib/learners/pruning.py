@@ -5,10 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from ensemble_lib.base.arrays import TIE, Array, Data, Floats, Ints
+from ensemble_lib.base.arrays import TIE, Data, Floats, Ints
 from ensemble_lib.base.estimator import Classifier
 from ensemble_lib.base.folds import folds
 from ensemble_lib.base.inputs import check_count
+from ensemble_lib.base.scores import losses
 from ensemble_lib.learners.nodes import LEAF, Nodes, walk
 from ensemble_lib.learners.targets import Classes, Target
 from ensemble_lib.learners.tree import DecisionTreeClassifier, DecisionTreeRegressor, Tree
@@ -98,11 +99,6 @@ class PrunedTreeRegressor(PrunedTree, DecisionTreeRegressor):
     """
 
     cv: int = 10
-
-
-def losses(predicted: Array, truth: Array, classifies: bool) -> Floats:
-    """Each row's loss: 1 for a wrong class and 0 for the right one, or the squared error."""
-    return np.asarray(predicted != truth if classifies else (predicted - truth) ** 2, dtype=float)
 
 
 def _errors(nodes: Nodes, target: Target, stop: Ints, share: Floats, alphas: Floats) -> Floats:

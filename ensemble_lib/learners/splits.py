@@ -139,9 +139,8 @@ def _cost_of_thresholds(cells: Cells, target: Target) -> tuple[Floats, Ints]:
         left += empty * ~right_is_heavier
         right += empty * right_is_heavier
         on_left, on_right = target.weight(left), target.weight(right)
-    return target.cost(left, on_left) + target.cost(right, on_right), right_is_heavier.astype(
-        np.int16
-    )
+    cost = target.cost(left, on_left) + target.cost(right, on_right)
+    return cost, right_is_heavier.astype(np.int16)
 
 
 def _cost_of_categories(cells: Cells, target: Target) -> tuple[Floats, Ints]:
@@ -150,9 +149,8 @@ def _cost_of_categories(cells: Cells, target: Target) -> tuple[Floats, Ints]:
     heaviest = _first_least(-target.weight(tallies), cells.first, 0)
     if cells.empty is not None:
         tallies[:, heaviest] += cells.empty
-    return np.add.reduceat(target.cost(tallies, target.weight(tallies)), cells.first), cells.rank[
-        heaviest
-    ]
+    cost = np.add.reduceat(target.cost(tallies, target.weight(tallies)), cells.first)
+    return cost, cells.rank[heaviest]
 
 
 def _first_least(scores: Floats, first: Ints, tolerance: Floats | float) -> Ints:

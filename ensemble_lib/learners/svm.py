@@ -6,24 +6,25 @@ from typing import NoReturn, Self
 import numpy as np
 
 from ensemble_lib.base.arrays import Array, Data, Floats
-from ensemble_lib.base.estimator import Classifier
 from ensemble_lib.base.inputs import as_numbers
-from ensemble_lib.learners.linear import Scaling, by_class, newton, penalty
+from ensemble_lib.base.scores import by_class
+from ensemble_lib.learners.linear import LinearClassifier
+from ensemble_lib.learners.newton import newton, penalty
+from ensemble_lib.learners.scaling import Scaling
 
 
 @dataclass(eq=False, repr=False)
-class LinearSVC(Classifier):
+class LinearSVC(LinearClassifier):
     """The plane with the widest soft margin, under the squared hinge loss max(0, 1 − y · score)².
 
-    With more than two classes, each has a plane against the rest. For probabilities, wrap it in
-    `CalibratedClassifierCV`.
+    The score is ±1 at the margin. With more than two classes, each has a plane against the rest.
+    For probabilities, wrap it in `CalibratedClassifierCV`.
 
     Args:
         C: How much the loss counts against the penalty ½‖w‖² on standardised columns.
     """
 
     C: float = 1.0
-    takes_any_table = False
 
     def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
         """Find the planes. Two classes share one row of `coef_`."""
@@ -34,11 +35,6 @@ class LinearSVC(Classifier):
         planes = [_plane(Z, side, weights, ridge) for side in sides]
         self.coef_, self.intercept_ = scaling.undo(np.array(planes))
         return self
-
-    def decision_function(self, X: Data) -> Floats:
-        """The score, positive for `classes_[1]` and ±1 at the margin; or one for each class."""
-        scores = as_numbers(self._table(X), self) @ self.coef_.T + self.intercept_
-        return scores[:, 0] if len(self.coef_) == 1 else scores
 
     def predict(self, X: Data) -> Array:
         """The class with the highest score."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ensemble_lib.base.arrays import Data, Floats
-from ensemble_lib.base.errors import InputError
+from ensemble_lib.base.inputs import check_size
 from ensemble_lib.theory.predictions import as_predicted_values
 
 
@@ -33,12 +33,11 @@ def bias_variance(predictions: Data, truth: Data, noise: float = 0.0) -> BiasVar
         noise: The variance of a label about the truth.
     """
     h, f = as_predicted_values(predictions, truth)
-    if not 0 <= noise < np.inf:
-        raise InputError(f"noise is a variance, so it must be 0 or more and finite, not {noise}.")
+    noise = check_size("noise is a variance, so it", noise)
     mean_fit = h.mean(axis=0)
     return BiasVariance(
         error=float(np.mean((h - f) ** 2) + noise),
         bias_squared=float(np.mean((mean_fit - f) ** 2)),
         variance=variance(h),
-        noise=float(noise),
+        noise=noise,
     )

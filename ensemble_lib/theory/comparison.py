@@ -12,6 +12,7 @@ from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.folds import folds
 from ensemble_lib.base.inputs import as_table, as_targets, as_values, check_count, check_option
 from ensemble_lib.base.labels import Labels
+from ensemble_lib.base.scores import losses
 from ensemble_lib.datasets import Dataset
 from ensemble_lib.ensembles.adaboost import AdaBoostClassifier
 from ensemble_lib.ensembles.bagging import BaggingClassifier, BaggingRegressor
@@ -19,7 +20,7 @@ from ensemble_lib.ensembles.forest import RandomForestClassifier, RandomForestRe
 from ensemble_lib.ensembles.gradient_boosting import GradientBoostingRegressor
 from ensemble_lib.ensembles.members import fit_member, member_seeds
 from ensemble_lib.learners.columns import Encoding
-from ensemble_lib.learners.pruning import PrunedTreeClassifier, PrunedTreeRegressor, losses
+from ensemble_lib.learners.pruning import PrunedTreeClassifier, PrunedTreeRegressor
 from ensemble_lib.learners.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 MOST_CLASSES = 100

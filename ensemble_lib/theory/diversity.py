@@ -11,7 +11,7 @@ import numpy as np
 from ensemble_lib.base.arrays import Array, Data, Floats, Ints
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.labels import Labels
-from ensemble_lib.theory.predictions import as_predictions
+from ensemble_lib.theory.predictions import as_predicted_labels
 
 
 def disagreement(a: Data, b: Data, c: Data, d: Data) -> Floats:
@@ -70,7 +70,7 @@ def contingency(predictions: Data, truth: Data = None) -> Floats:
             sorted order stands for +1, a choice that changes none of the measures.
         truth: If given, "right" takes the place of +1 and "wrong" of −1, for any number of classes.
     """
-    said = as_predictions(predictions, truth)
+    said = as_predicted_labels(predictions, truth)
     classes = Labels.of(said.ravel()).classes
     if truth is None and len(classes) > 2:
         raise InputError(
@@ -101,7 +101,9 @@ class KappaError:
 
 def kappa_error(predictions: Data, truth: Data) -> KappaError:
     """Each pair's κ and mean error, for any number of classes."""
-    said = as_predictions(predictions, truth)
+    if truth is None:
+        raise InputError("truth is None. The pairs' errors need the true label of each row.")
+    said = as_predicted_labels(predictions, truth)
     i, j = _pairs(len(said))
     says = [1.0 * (said == label) for label in Labels.of(said.ravel()).classes[:, None]]
     p1 = sum((one @ one.T)[i, j] for one in says) / said.shape[1]  # Z8.41

@@ -8,14 +8,14 @@ import numpy as np
 
 from ensemble_lib.base.arrays import Array, Data, Floats, Seed
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.inputs import as_table, check_count, column_names
+from ensemble_lib.base.inputs import as_generator, as_table, check_count, column_names
 from ensemble_lib.ensembles.bagging import Bagging
 from ensemble_lib.ensembles.out_of_bag import unseen_rows
 
 
 def oob_importance(bag: Bagging, random_state: Seed = None) -> Floats:
     """For each column, the mean rise in a member's out-of-bag error when it is shuffled."""
-    rng, rises = np.random.default_rng(random_state), []
+    rng, rises = as_generator(random_state), []
     for member, _, unseen in unseen_rows(bag):
         errors = [replace(unseen, X=X).error(member) for X in _each_shuffled(unseen.X, rng)]
         rises.append(np.array(errors) - unseen.error(member))
@@ -28,7 +28,7 @@ def permutation_importance(
     model: Any, X: Data, y: Data, n_repeats: int = 5, random_state: Seed = None
 ) -> Floats:
     """For each column of held-out rows, the mean fall in `model.score` when it is shuffled."""
-    rng, table, names = np.random.default_rng(random_state), as_table(X), column_names(X)
+    rng, table, names = as_generator(random_state), as_table(X), column_names(X)
 
     def score(cells: Array) -> float:  # a DataFrame keeps its names, which the model may go by
         return float(model.score(type(X)(cells, columns=names) if names else cells, y))

@@ -10,7 +10,7 @@ from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.inputs import as_targets
 from ensemble_lib.ensembles.adaboost import AdaBoostClassifier, learner_weight
 from ensemble_lib.ensembles.bagging import BaggingClassifier
-from ensemble_lib.theory.losses import error_bound
+from ensemble_lib.theory.losses import least_normaliser
 
 Voters = AdaBoostClassifier | BaggingClassifier
 
@@ -39,6 +39,12 @@ def margins(model: Voters, X: Data, y: Data) -> Floats:
     return deque(staged_margins(model, X, y), maxlen=1)[0]
 
 
-def margin_bound(errors: Floats, theta: float) -> float:
+def margin_bound(errors: Data, theta: float) -> float:
     """A bound on the share of training rows whose voting margin is θ or less, for two classes."""
-    return float(np.exp(theta * sum(map(learner_weight, errors))) * error_bound(errors)[-1])
+    errors = np.asarray(errors, dtype=float)
+    fallible = errors[errors > 0]
+    say = sum(map(learner_weight, fallible))
+    exponent = theta * say
+    if len(fallible) < len(errors):  # a perfect last learner gets α = 1 + say, and Z = exp(−α)
+        exponent += (theta - 1) * (1 + say)
+    return float(np.exp(exponent) * least_normaliser(fallible).prod())

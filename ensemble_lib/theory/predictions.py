@@ -4,6 +4,7 @@ import numpy as np
 
 from ensemble_lib.base.arrays import Array, Data, Floats
 from ensemble_lib.base.errors import InputError
+from ensemble_lib.base.inputs import check_comparable
 
 
 def as_predictions(predictions: Data, truth: Data = None) -> Array:
@@ -19,6 +20,14 @@ def as_predictions(predictions: Data, truth: Data = None) -> Array:
             "Give one list for each model, with one entry for each row."
         )
     return np.array(lines)
+
+
+def as_predicted_labels(predictions: Data, truth: Data = None) -> Array:
+    """The predictions as labels that can be compared with the true ones, if those are given."""
+    table = as_predictions(predictions, truth)
+    if truth is not None:
+        check_comparable(table, np.ravel(truth))
+    return table
 
 
 def as_predicted_values(predictions: Data, truth: Data) -> tuple[Floats, Floats]:

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from ensemble_lib.base.scores import losses
 from ensemble_lib.datasets import Dataset
 from ensemble_lib.datasets.published import PUBLISHED, REGRESSION, train_and_test
 from ensemble_lib.ensembles.bagging import BaggingClassifier, BaggingRegressor
 from ensemble_lib.ensembles.forest import RandomForestClassifier
 from ensemble_lib.ensembles.real_adaboost import RealAdaBoostClassifier
-from ensemble_lib.learners.pruning import PrunedTreeClassifier, PrunedTreeRegressor, losses
+from ensemble_lib.learners.pruning import PrunedTreeClassifier, PrunedTreeRegressor
 from ensemble_lib.learners.tree import DecisionTreeClassifier
 from ensemble_lib.theory.comparison import standard_error
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from ensemble_lib.base.arrays import Data, Floats
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.inputs import as_targets
+from ensemble_lib.base.inputs import as_targets, check_comparable
 from ensemble_lib.base.labels import Labels
+from ensemble_lib.theory.predictions import as_predicted_labels
 
 
 def variance_of_average(variance: float, correlation: float, n_members: int) -> float:
@@ -34,10 +35,11 @@ class Strength:
 
 def strength_and_correlation(predictions: Data, y: Data) -> Strength:
     """Measure a vote on held-out rows. `predictions` holds a row of answers for each member."""
-    said = np.asarray(predictions)
-    if said.ndim != 2 or not said.size:
+    said = as_predicted_labels(predictions)
+    if np.ndim(predictions) != 2:
         raise InputError("predictions must be a table: a row of answers for each member.")
     y = as_targets(y, said.shape[1])
+    check_comparable(said, y)
     labels = Labels.of(np.append(y, said))
     said, truth = labels.encode(said).reshape(said.shape), labels.encode(y)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ensemble_lib.base.arrays import Bools, Data, Floats, Seed
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.inputs import check_count, check_option
+from ensemble_lib.base.inputs import as_generator, check_count, check_option
 
 #: The rules for a tied vote, each with the chance that it ends in a mistake.
 TIES = {"wrong": 1.0, "coin": 0.5}
@@ -52,7 +52,7 @@ def simulate_mistakes(
     """Which of T members (first axis) is wrong on which of `n_rows` random rows."""
     _check_shares(error=error, correlation=correlation)
     shape = check_count("T", T), check_count("n_rows", n_rows)
-    rng = np.random.default_rng(random_state)
+    rng = as_generator(random_state)
     difficulty: Floats = np.full(n_rows, float(error))
     if correlation == 1:
         difficulty = rng.binomial(1, error, n_rows).astype(float)
