@@ -25,13 +25,13 @@ sphinx:
     language: en
     nb_execution_show_tb: true
     nb_merge_streams: true
-    nb_code_prompt_show: Show the code
-    nb_code_prompt_hide: Hide the code
+    nb_code_prompt_show: Show the {type}
+    nb_code_prompt_hide: Hide the {type}
     default_role: code
     add_module_names: false
     autodoc_typehints: none
     autodoc_member_order: bysource
-    toc_object_entries: false
+    toc_object_entries_show_parents: hide
     myst_heading_anchors: 3
     mathjax3_config:
       chtml: {displayAlign: left, displayIndent: 1em}  # centred, a tagged equation overflows a phone

@@ -51,9 +51,10 @@ def equation_index(chapters: Path) -> str:
     for number, equation in find_equations(chapters).items():
         if not equation.statements:
             continue
-        blocks += [f"$$\n{tex}\n$$" for tex in list(equation.statements.values())[-1]]
-        links = " and ".join(f"[chapter {int(name[:2])}]({name})" for name in equation.statements)
-        facts = [f"{'A definition' if number in DEFINITIONS else 'Derived'} in {links}."]
+        chapter = max(equation.statements)  # an earlier one only quotes it
+        blocks += [f"$$\n{tex}\n$$" for tex in equation.statements[chapter]]
+        link = f"[chapter {int(chapter[:2])}]({chapter})"
+        facts = [f"{'A definition' if number in DEFINITIONS else 'Derived'} in {link}."]
         if equation.code:
             facts.append("Code: " + ", ".join(f"`{name}`" for name in equation.code) + ".")
         if equation.checks:

@@ -22,7 +22,7 @@ def reference(_chapters: Path) -> str:
     plain = [importlib.import_module(f"ensemble_lib.{name}") for name in names]
     parts = [_section(module) for module in (ensemble_lib, datasets, display, *plain, kit)]
     lines = [
-        f"- `{name}(f)`, with `f({', '.join(check.arguments)})`: {check.claim}"
+        f"- `{name}`, for a function of `{', '.join(check.arguments)}`: {check.claim}"
         for name, check in checks.all_checks().items()
     ]
     return "\n".join([*parts, f"## checks\n\n{checks.__doc__}\n", *lines])

@@ -61,7 +61,9 @@ class Check:
         return verdict
 
     def __repr__(self) -> str:
-        return f"<Check of {self.claim}. Call it, with your own f({', '.join(self.arguments)}).>"
+        return (
+            f"<Check of {self.claim}. Call it, with a function of ({', '.join(self.arguments)}).>"
+        )
 
     @cached_property
     def arguments(self) -> list[str]:
@@ -84,12 +86,10 @@ class Check:
             try:
                 got.append(self._evaluate(formula, case))
             except NotImplementedError:
-                return Verdict(
-                    "not attempted", claim, ("Write the function, then run this again.",)
-                )
+                return Verdict("not attempted", claim, ("Write it, then run this again.",))
             except Exception as error:  # a student's code may raise anything
                 raised = f"With {self._describe(case)} it raised {type(error).__name__}: {error}"
-                call = f"The check calls it as f({', '.join(self.arguments)})."
+                call = f"The check calls it with ({', '.join(self.arguments)})."
                 return Verdict("fails", claim, (raised, call))
 
         gaps = [_gap(*sides, self.relation) for sides in zip(got, self._expected, strict=True)]
@@ -125,7 +125,7 @@ class Check:
             if result is ...:
                 raise NotImplementedError
             if result is None:
-                raise TypeError("the function returned nothing. Is a `return` missing?")
+                raise TypeError("None is not an answer here. Is a `return` missing?")
             if self.measure:
                 result = self.measure(result, **_asked(self.measure, case, skip=1))
         return np.asarray(result)

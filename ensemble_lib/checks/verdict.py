@@ -23,7 +23,7 @@ class Verdict:
         return self.outcome == "holds"
 
     def __repr__(self) -> str:
-        return "\n".join([f"{self._headline} {self.claim}", *self._lines])
+        return "\n".join([f"{self._headline} {self._subject}", *self._lines])
 
     def _repr_html_(self) -> str:
         color = LOOKS[self.outcome][1]
@@ -33,12 +33,17 @@ class Verdict:
         lines = "".join(f"<br>{plain(line)}" for line in self._lines)
         return (
             f'<div data-verdict="{self.outcome}" style="{box};overflow-wrap:anywhere">'
-            f"<b>{self._headline}</b> {plain(self.claim)}{lines}</div>"
+            f"<b>{self._headline}</b> {plain(self._subject)}{lines}</div>"
         )
 
     @property
     def _headline(self) -> str:
         return f"{LOOKS[self.outcome][0]} {self.outcome.capitalize()}:"
+
+    @property
+    def _subject(self) -> str:
+        """The claim, unless that would give an exercise's answer away."""
+        return "the function has no body yet." if self.outcome == "not attempted" else self.claim
 
     @property
     def _lines(self) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -82,9 +82,9 @@ def read_column(name: str, cells: Sequence[Cell], lines: list[int], decimal: str
     return Column(values, notes)
 
 
-def read_text(name: str, cells: Sequence[Cell]) -> Column:
+def read_text(name: str, cells: Sequence[Cell], empty: Collection[Cell] = EMPTY) -> Column:
     """The cells as categories, spelt as they are in the file."""
-    texts = {cell: as_text(cell) for cell in cells if cell not in EMPTY}
+    texts = {cell: as_text(cell) for cell in cells if cell not in empty}
     notes = _read_as_empty(name, set(cells) - texts.keys())
     spellings: dict[str, str] = {}
     for text in texts.values():

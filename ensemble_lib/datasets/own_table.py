@@ -40,7 +40,7 @@ def load_table(
     Args:
         path: The file.
         target: The name of the column to predict; the last column if None.
-        categories: Columns to read as text even if they hold numbers, such as postcodes.
+        categories: Columns to read as text just as typed, such as postcodes or a region "NA".
         keep: Columns to keep even if they look like names or row numbers.
         sheet: The name of a workbook's sheet; the first that holds a table if None.
         header: The line that holds the columns' names, counting from 1, or 0 if none does.
@@ -106,15 +106,22 @@ def _read_columns(
 ) -> dict[str, Column]:
     wanted = {name: cells for name, cells in table.columns.items() if name in names}
     evidence = {name: decimal_evidence(cells) for name, cells in wanted.items()}
+    named = decimal
     marks = {mark for mark, _ in evidence.values() if mark}
     if decimal is None and len(marks) == 1:
         [decimal] = marks
     columns = {}
     for name, cells in wanted.items():
+        shown, doubtful = evidence[name]
+        if named and shown and doubtful and shown != named and name not in categories:
+            raise InputError(
+                f"decimal={named!r}, but in the column {name!r} other numbers have {shown!r} as "
+                f"their decimal mark, so {doubtful!r} could be either. Write them all alike."
+            )
         # Where commas part the cells, the point in 1.234 can only be a decimal point.
-        pointed = separator == "," and "." in (evidence[name][1] or "")
+        pointed = separator == "," and "." in (doubtful or "")
         columns[name] = (
-            read_text(name, cells)
+            read_text(name, cells, empty=[""])
             if name in categories
             else read_column(name, cells, table.lines, decimal or ("." if pointed else None))
         )

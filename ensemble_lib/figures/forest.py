@@ -177,6 +177,8 @@ def race_scene(errors: dict[str, Floats], size: int) -> Scene:
     low, high = min(map(min, errors.values())), max(map(max, errors.values()))
     axes = Axis("trees T", 0, SIZE + 1), Axis("error", max(0, low - 0.04), high + 0.02)
     ahead = min(now, key=now.__getitem__).replace("Random", "The")
+    if len({round(error, 3) for error in now.values()}) == 1:  # as the readout shows them
+        ahead = "Neither"
     return Scene(
         [Panel("Error on held-out rows", *axes, marks, wide=True, aspect=0.5)],
         now,

@@ -278,8 +278,8 @@ def point_sets() -> list[PointSet]:
 def menus(side: str, method: str, depth: int) -> list[Choice]:
     return [
         Choice(side, side.capitalize(), METHODS, method, free=True),
-        Choice(f"{side}_learner", f"{side} learner", LEARNERS, free=True),
-        Choice(f"{side}_depth", f"{side} depth", DEPTHS, depth, free=True),
+        Choice(f"{side}_learner", f"{side.capitalize()} learner", LEARNERS, free=True),
+        Choice(f"{side}_depth", f"{side.capitalize()} depth", DEPTHS, depth, free=True),
     ]
 
 

@@ -185,3 +185,29 @@ def test_a_failed_download_is_explained_and_can_be_retried(page, book):
     figure.button("Edit the data").click()
     expect(figure.root.get_by_role("status")).to_contain_text("could not be loaded")
     figure.edit()
+
+
+def test_the_members_of_the_ambiguity_figure_can_be_dragged(page, book):
+    page.goto(f"{book}/10-error-ambiguity.html")
+    figure = Shown(page, "error-ambiguity")
+    figure.edit()
+    expect(figure.button("Remove")).to_be_hidden()
+    before = figure.readout()
+    figure.dot(1).hover()
+    page.mouse.down()
+    page.mouse.move(*figure.pixel(9.5, 0.8), steps=4)
+    page.mouse.up()
+    H, members, ambiguity, ensemble = map(float, figure.readout().values())
+    assert float(before["H"]) + 2 < H
+    assert ensemble == pytest.approx(members - ambiguity, abs=0.002)
+
+
+def test_the_playground_is_free_once_it_is_live(page, book):
+    page.goto(f"{book}/playground.html")
+    figure = Shown(page, "playground")
+    expect(figure.control("left")).to_be_disabled()
+    figure.edit()
+    figure.control("left").select_option("bagging")
+    figure.control("left_learner").select_option("bayes")
+    native = library_figures()["playground"].draw(left="bagging", left_learner="bayes")
+    assert figure.readout() == native.readout

@@ -19,7 +19,7 @@ def test_nan_never_passes():
 def test_a_students_exception_or_missing_return_is_a_verdict():
     assert "ZeroDivisionError" in repr(check_learner_weight(lambda e: 1 // 0))
     assert "`return` missing" in repr(check_learner_weight(lambda e: None))
-    assert "f(D, f, h)" in repr(check_weighted_error(lambda D: 0))
+    assert "with (D, f, h)" in repr(check_weighted_error(lambda D: 0))
 
 
 def test_a_formula_that_changes_its_arguments_spoils_no_later_check():

@@ -227,3 +227,18 @@ def test_the_file_libraries_load_only_when_called():
     code = "import sys, ensemble_lib.datasets, ensemble_lib.theory.comparison; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"charset_normalizer", "clevercsv", "openpyxl", "tqdm", "matplotlib"} & set(loaded)
+
+
+def test_a_named_decimal_mark_is_never_overruled_in_silence(tmp_path):
+    (tmp_path / "t.csv").write_text("size;kind\n2.5;a\n1,234;b\n")
+    with pytest.raises(ValueError, match="'1,234' could be either"):
+        load_table(tmp_path / "t.csv", decimal=",")
+
+
+def test_a_named_category_column_is_read_as_typed(tmp_path):
+    (tmp_path / "t.csv").write_text("region,kind\nNA,a\nEU,b\nNA,a\n")
+    assert load_table(tmp_path / "t.csv", categories=["region"]).X[:, 0].tolist() == [
+        "NA",
+        "EU",
+        "NA",
+    ]

@@ -46,6 +46,8 @@ def _score(result: Any, X: Floats, T: int) -> Floats:
             f"T is {T}, but there are {len(stumps)} stumps and {len(says)} says. "
             "Are both appends inside the loop, and the return outside it?"
         )
+    if not all(hasattr(stump, "predict") for stump in stumps):
+        raise ValueError("Return the list of stumps first, and their says second.")
     return np.asarray(np.dot(says, [stump.predict(X) for stump in stumps]))
 
 
@@ -74,31 +76,32 @@ check_lab_boost = Check(
 )
 
 
-def _a_boosted_vote(rng: np.random.Generator) -> Case:
-    case = draw_rows(rng, 20)
-    stumps, says = _library_boost(case["X"], case["y"], 6)
-    answers = np.array([stump.predict(case["X"]) for stump in stumps])
-    return case | {"says": says, "answers": answers}
+def _a_vote(rng: np.random.Generator) -> Case:
+    """Whole-number says, so that some scores are exactly 0."""
+    return {"says": rng.integers(1, 4, size=5) * 1.0, "answers": rng.choice([-1, 1], size=(5, 8))}
 
 
-def _refitted_at_each_size(X: Floats, y: Ints, says: Floats) -> list[Array]:
-    sizes = range(1, len(says) + 1)
-    return [AdaBoostClassifier(n_estimators=t).fit(X, y).predict(X) for t in sizes]
+def _by_ballots(says: Floats, answers: Ints) -> list[Array]:
+    boxes = (answers[:t].repeat(says[:t].astype(np.intp), axis=0) for t in range(1, len(says) + 1))
+    return [np.where((box == -1).sum(axis=0) > len(box) / 2, -1, 1) for box in boxes]
 
 
 check_lab_stages = Check(
     claim="row t holds the sign of α₁h₁ + … + αₜhₜ",
     formula=lambda says, answers: as_label(np.cumsum(says[:, None] * answers, axis=0)),
-    cases=_a_boosted_vote,
+    cases=_a_vote,
     n_cases=5,
-    route="fitting the library's AdaBoost afresh at each size",
-    reference=_refitted_at_each_size,
+    route="giving each stump as many ballots as its say, and counting them",
+    reference=_by_ballots,
     mistakes={
         "Every stump counts the same. Multiply its answers by its say.": (
             lambda says, answers: as_label(answers.cumsum(axis=0))
         ),
         "Every stump counts the same, and np.sign makes a tie 0. Weigh each by its say.": (
             lambda says, answers: np.sign(answers.cumsum(axis=0))
+        ),
+        "np.sign makes a score of 0 into 0, which is no label. Call it +1.": (
+            lambda says, answers: np.sign(np.cumsum(says[:, None] * answers, axis=0))
         ),
         "These are the scores. Return their signs.": (
             lambda says, answers: np.cumsum(says[:, None] * answers, axis=0)

@@ -1,7 +1,7 @@
 // One figure: its state, and the scene for that state, looked up if it was computed ahead and
 // asked of Python if not. Nothing in the renderer knows what an ensemble is.
 import { button, html, setText } from "./dom.js";
-import { drawLegend, drawPanels } from "./panels.js";
+import { drawPanels } from "./panels.js";
 import { makeControl } from "./controls.js";
 import { linkTo, stateInLink } from "./links.js";
 import { makeEditor } from "./editing.js";
@@ -85,10 +85,9 @@ export async function mount(holder, packed, given, host) {
   function redraw() {
     if (!scene) return;
     drawReadout(readout, scene.readout);
-    drawLegend(legend, scene.panels);
     setText(note, scene.note);
     const rest = [...root.children].reduce((sum, part) => sum + (part === panels ? 0 : part.offsetHeight + 10), 30);
-    drawPanels(panels, scene, root.classList.contains("ef-full") && Math.max(root.clientHeight - rest, 1));
+    drawPanels(panels, legend, scene, root.classList.contains("ef-full") && Math.max(root.clientHeight - rest, 1));
     editor?.refresh();
   }
 

@@ -21,7 +21,7 @@ export function marker(mark, x, y, radius, hollow, attributes = {}) {
     d: SHAPES[ring ? "circle" : mark.shape],
     transform: `translate(${x} ${y}) scale(${radius})${mark.shape === "cross" ? " rotate(45)" : ""}`,
     class: ring ? "ef-ring" : hollow ? "ef-dot ef-hollow" : "ef-dot",
-    style: `color:${mark.color}`,
+    style: `color:${mark.color};--radius:${radius}px`,
     ...attributes,
   });
 }
@@ -31,7 +31,7 @@ function placed(mark, at) {
   const inside = (i) => [mark.x[i], mark.y[i]].every((v) => v !== null && v >= 0 && v <= FULL);
   return [...mark.x.keys()].filter(inside).map((i) => {
     const dot = 0.4 * at.em * mark.radius[i];
-    const radius = mark.shape === "ring" ? 1.3 * dot + 0.2 * at.em : dot;
+    const radius = mark.shape === "ring" ? 1.4 * dot + 0.15 * at.em : dot;
     return { i, x: at.x(mark.x[i]), y: at.y(mark.y[i]), radius, text: mark.text[i] };
   });
 }

@@ -63,11 +63,14 @@ function drawTable(panel) {
   return html("table", {}, html("thead", {}, head), html("tbody", {}, panel.rows.map(row)));
 }
 
-export function drawLegend(legend, panels) {
-  const labelled = new Map(panels.flatMap((panel) => panel.marks).map((mark) => [mark.label, mark]));
-  labelled.delete("");
+// The labelled marks of these panels, less those that have been `explained` already.
+function drawLegend(legend, panels, explained) {
+  const marks = panels.flatMap((panel) => panel.marks).filter((mark) => !explained.has(mark.label));
+  const labelled = new Map(marks.map((mark) => [mark.label, mark]));
+  for (const label of labelled.keys()) explained.add(label);
   const key = (mark) => {
-    if (mark.kind === "points") return marker(mark, 11, 7, mark.shape === "ring" ? 6 : 4.8, mark.hollow.every(Boolean));
+    if (mark.shape === "ring") return [marker(mark, 11, 7, 7), marker({ shape: "circle", color: "grey" }, 11, 7, 3.5)];
+    if (mark.kind === "points") return marker(mark, 11, 7, 4.8, mark.hollow.every(Boolean));
     if (mark.kind === "line") return svg("path", { d: "M0 7h22", ...stroke(mark, 14), opacity: Math.max(mark.opacity, 0.5) });
     return svg("path", { d: "M3 1h16v12H3z", fill: mark.color, opacity: mark.opacity });
   };
@@ -77,7 +80,7 @@ export function drawLegend(legend, panels) {
 
 // `room` is the height to fit into when the figure fills the screen. A panel keeps its element
 // from one scene to the next, so that a drag in it survives the redraw.
-export function drawPanels(holder, scene, room) {
+export function drawPanels(holder, legend, scene, room) {
   const { fontSize, fontFamily } = getComputedStyle(holder);
   const [em, total, count] = [parseFloat(fontSize), holder.clientWidth, scene.panels.length];
   if (!total) return;
@@ -89,15 +92,22 @@ export function drawPanels(holder, scene, room) {
   holder.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
   while (holder.children.length > count) holder.lastChild.remove();
 
+  // Stacked panels are too far from a common legend, so each gets its own.
+  const explained = new Set([""]);
+  drawLegend(legend, columns > 1 ? scene.panels : [], explained);
+
   scene.panels.forEach((panel, i) => {
-    const cell = holder.children[i] ?? holder.appendChild(html("div", {}, html("div", { class: "ef-title" }), html("div")));
+    const parts = () => ["ef-title", "ef-table", "ef-legend"].map((name) => html("div", { class: name }));
+    const cell = holder.children[i] ?? holder.appendChild(html("div", {}, parts()));
+    const [title, body, ownLegend] = cell.children;
     cell.className = wide(panel) ? "ef-panel ef-wide" : "ef-panel";
-    setText(cell.firstChild, panel.title);
-    if (panel.rows) return cell.lastChild.replaceWith(html("div", { class: "ef-table", tabindex: 0 }, drawTable(panel)));
-    if (cell.lastChild.tagName !== "svg") cell.lastChild.replaceWith(svg("svg", { role: "img" }));
+    setText(title, panel.title);
+    drawLegend(ownLegend, [panel], explained);
+    if (panel.rows) return body.replaceWith(html("div", { class: "ef-table", tabindex: 0 }, drawTable(panel)));
+    if (body.tagName !== "svg") body.replaceWith(svg("svg", { role: "img" }));
     const width = wide(panel) ? total : (total - (columns - 1) * em) / columns;
     const tallest = room ? room / rows - 2.2 * em : 27 * em;
     const height = clamp(width * (oneRow ? 1.05 : panel.aspect), 12.5 * em, Math.max(tallest, 12.5 * em));
-    drawPlot(cell.lastChild, panel, width, height, em);
+    drawPlot(cell.children[1], panel, width, height, em);
   });
 }

@@ -1,5 +1,6 @@
 """A scene: everything that a figure shows for one setting of its controls."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
@@ -99,7 +100,10 @@ class Scene:
         """The plain form that the renderers read. Floats in the readout get three decimals."""
         return {
             "panels": [panel.data() for panel in self.panels],
-            "readout": Table(["", ""], self.readout.items()).rows,
+            "readout": [
+                [name, re.sub(r"^-(?=\d)", "−", value)]
+                for name, value in Table(["", ""], self.readout.items()).rows
+            ],
             "note": self.note,
             "columns": min(self.columns, len(self.panels)),
         }
