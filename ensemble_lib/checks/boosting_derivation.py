@@ -152,7 +152,6 @@ check_taylor_step = Check(
 )
 
 check_exact_step = Check(
-    equations=("8.12",),
     claim="exp(−α f h) = cosh α − f h sinh α gives the loss exactly",
     formula=exact_loss,
     cases=a_later_round,

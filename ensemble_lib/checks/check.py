@@ -116,7 +116,7 @@ class Check:
                 np.ndindex(got.shape),
                 key=lambda i: _gap(got[*i, ...], expected[*i, ...], self.relation),
             )
-            entry, got, expected = f"entry {list(at)} is ", got[at], expected[at]
+            entry, got, expected = f"one of {got.size} results is ", got[at], expected[at]
         return f"{entry}{_short(got)} by the formula, {_short(expected)} by {self.route}"
 
     def _evaluate(self, formula: Formula, case: Case) -> Array:

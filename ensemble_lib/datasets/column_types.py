@@ -62,7 +62,8 @@ def read_column(name: str, cells: Sequence[Cell], lines: list[int], decimal: str
         if not graded and n_odd < n_numbers and n_odd <= max(2, n_numbers / 10):
             raise InputError(
                 f"The column {name!r} holds numbers such as {as_text(next(iter(numbers)))!r}, but "
-                f"also {where}. Correct or clear that cell, or pass categories=[{name!r}]."
+                f"also {where}. Correct that cell, or pass empty=[{as_text(odd[0])!r}] to take it "
+                f"as missing, or categories=[{name!r}] to read the column as text."
             )
         text = read_text(name, cells)
         note = f"{name!r} mixes numbers with text, such as {where}, so all of it is read as text."
@@ -90,7 +91,10 @@ def read_text(name: str, cells: Sequence[Cell], empty: Collection[Cell] = EMPTY)
     for text in texts.values():
         bare = "".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".。")
         if (other := spellings.setdefault(bare, text)) != text:
-            notes.append(f"In {name!r}, {other!r} and {text!r} count as different categories.")
+            notes.append(
+                f"In {name!r}, {other!r} and {text!r} count as different categories. "
+                "If they are one, spell them alike in the file."
+            )
             break
     return Column(np.array([texts.get(cell, np.nan) for cell in cells], dtype=object), notes)
 

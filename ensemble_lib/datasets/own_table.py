@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -29,6 +30,7 @@ def load_table(
     *,
     categories: Collection[str] = (),
     keep: Collection[str] = (),
+    empty: Collection[str] = (),
     sheet: str | None = None,
     header: int | None = None,
     separator: str | None = None,
@@ -42,6 +44,7 @@ def load_table(
         target: The name of the column to predict; the last column if None.
         categories: Columns to read as text just as typed, such as postcodes or a region "NA".
         keep: Columns to keep even if they look like names or row numbers.
+        empty: Further texts that stand for an empty cell, such as "absent".
         sheet: The name of a workbook's sheet; the first that holds a table if None.
         header: The line that holds the columns' names, counting from 1, or 0 if none does.
         separator: The character between the cells of a text file.
@@ -53,7 +56,7 @@ def load_table(
     check_option("decimal", decimal, [None, ".", ","])
     header = None if header is None else check_count("header", header, least=0)
     found = read_sheet(Path(path).expanduser(), sheet, separator, encoding)
-    table = find_table(found, header)
+    table = _blanked(find_table(found, header), [empty] if isinstance(empty, str) else empty)
     categories, keep = _named(categories, table), _named(keep, table)
     notes = found.notes + table.notes
 
@@ -80,6 +83,16 @@ def load_table(
     notes += _how_numbers_were_read(columns | {target: y})
     notes += [note for column in (*columns.values(), y) for note in column.notes]
     return _assemble(columns, target, y, table.lines, notes)
+
+
+def _blanked(table: Layout, empty: Collection[str]) -> Layout:
+    if not (marks := set(empty or ())):
+        return table
+    columns = {
+        name: ["" if cell in marks else cell for cell in cells]
+        for name, cells in table.columns.items()
+    }
+    return replace(table, columns=dict(columns))
 
 
 def _named(names: Collection[str] | None, table: Layout) -> list[str]:

@@ -35,7 +35,8 @@ def picture(scene: Plain, kind: str = "png", dpi: int = 150) -> bytes:
 
 def save_gif(scenes: Iterable[Plain], path: Path) -> None:
     """The scenes as frames, with a pause on the last."""
-    first, *rest = [Image.open(io.BytesIO(picture(scene, dpi=90))) for scene in scenes]
+    frames = (Image.open(io.BytesIO(picture(scene, dpi=90))).convert("RGB") for scene in scenes)
+    first, *rest = [frame.quantize() for frame in frames]  # from RGBA, pale colours turn white
     first.save(path, save_all=True, append_images=rest, loop=0, duration=[400] * len(rest) + [2000])
 
 

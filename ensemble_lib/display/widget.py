@@ -61,6 +61,7 @@ class FigureWidget(anywidget.AnyWidget):
         check_option("The file's ending", kind, [".png", ".svg", ".gif"])
         if path.exists() and not overwrite:
             raise InputError(f"{path} exists. Choose another name, or pass overwrite=True.")
+        path.parent.mkdir(parents=True, exist_ok=True)
         if kind != ".gif":
             path.write_bytes(picture(self._scene(), kind[1:]))
             return path

@@ -108,7 +108,7 @@ def balance_panel(terms: Decomposition[float]) -> Panel:
     ]
     # Only dragging, never a slider, takes the error past the shorter axis.
     axis = Axis("squared error", 0, 25) if terms.member_error <= 25 else SQUARED_ERROR
-    return Panel("The two bars are always level", axis, TERMS, bars, wide=True, aspect=0.2)
+    return Panel("The two bars are always equally long", axis, TERMS, bars, wide=True, aspect=0.2)
 
 
 def committee_scene(_: None, data: PointSet, truth: float, newcomer: float, weight: float) -> Scene:

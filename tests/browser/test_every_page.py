@@ -53,6 +53,14 @@ FOLLOW = """(state) => new Promise((resolve) => {
     addEventListener("hashchange", () => setTimeout(resolve), {once: true});
     location.hash === `#${state}` ? resolve() : (location.hash = state);
 })"""
+TOO_TALL_FOR_THE_SCREEN = """(roots) => roots.flatMap((root) => {
+    const toggle = root.querySelector(".ef-actions").lastChild;
+    root.requestFullscreen = undefined; // the window is the screen here
+    toggle.click();
+    const over = root.scrollHeight - root.clientHeight;
+    toggle.click();
+    return over > 1 ? [`${root.dataset.figure}: ${over}`] : [];
+})"""
 SERIOUS = """async () => (
     await axe.run("article.bd-article", {resultTypes: ["violations"], preload: false})
 ).violations.filter((fault) => ["serious", "critical"].includes(fault.impact))
@@ -70,7 +78,7 @@ def axe(tmp_path_factory, pytestconfig):
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_a_page_on_a_phone(new_page, site, axe, name):
+def test_a_page_on_a_phone_and_a_projector(new_page, site, axe, name):
     page, file = new_page(400, 800), site / "chapters" / f"{name}.html"
     page.on("requestfailed", lambda request: pytest.fail(f"{request.url} is missing"))
     page.goto(file.as_uri())
@@ -98,3 +106,7 @@ def test_a_page_on_a_phone(new_page, site, axe, name):
     for theme in ("light", "dark"):
         page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
         assert page.evaluate(SERIOUS) == [], theme
+
+    for width, height in [(1920, 1080), (1024, 768)] if figures.count() else []:
+        page.set_viewport_size({"width": width, "height": height})
+        assert figures.evaluate_all(TOO_TALL_FOR_THE_SCREEN) == [], width

@@ -3,6 +3,7 @@
 import hashlib
 import math
 import os
+import re
 import subprocess
 import sys
 from dataclasses import astuple
@@ -123,10 +124,10 @@ def test_no_condition_has_changed_for_any_of_these_seeds(sheets):
 
 
 def test_another_python_run_gives_the_same_sheet():
-    code = "from ensemble_lib.checks.homework import homework; print(ascii(homework('李雷')))"
+    code = "from ensemble_lib.checks.homework import homework; print(ascii(homework('二班七号')))"
     env = os.environ | {"PYTHONHASHSEED": "123"}
     run = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, check=True)
-    assert run.stdout.decode().splitlines() == ascii(homework("李雷")).splitlines()
+    assert run.stdout.decode().splitlines() == ascii(homework("二班七号")).splitlines()
 
 
 @pytest.mark.parametrize(
@@ -159,6 +160,19 @@ def test_the_key_has_each_students_answers_in_order(sheets):
 
 
 def test_handouts_show_seeds_as_typed_and_give_nothing_away():
-    page = handouts(["<b>Li</b>", "2024A017"])
-    assert "&lt;b&gt;Li" in page and page.count("Homework for") == 2
+    page = handouts(["<b>7</b>", "2024A017"])
+    assert "&lt;b&gt;7" in page and page.count("Homework for") == 2
     assert "4/15" in homework("2024A017").solutions()._repr_html_() and "4/15" not in page
+
+
+def test_a_handout_of_one_exercise_and_two_spellings_of_one_seed():
+    page = handouts([1, 2], only=2)
+    assert page.count("out-of-bag estimate") == 2 and "AdaBoost" not in page
+    with pytest.raises(ValueError, match="same seed"):
+        answer_key(["2024A017", "2024a017"])
+
+
+def test_each_handout_prints_on_one_page(page):
+    page.set_content(handouts(SEEDS[:6]))
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 6

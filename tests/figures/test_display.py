@@ -68,6 +68,15 @@ def test_saving_pictures(tmp_path):
     assert plt.get_fignums() == []
 
 
+def test_a_gif_keeps_its_pale_regions(tmp_path):
+    figure = boundary(AdaBoostClassifier(n_estimators=6), X, y)
+    gif = Image.open(figure.save(tmp_path / "new" / "a.gif"))
+    gif.seek(5)
+    pixels = np.array(gif.convert("RGB"), dtype=int)
+    inside = pixels[gif.height // 5 : gif.height * 2 // 3, gif.width // 5 : gif.width * 9 // 10]
+    assert np.mean(np.ptp(inside, axis=2) < 8) < 0.04  # only lines and numbers have no colour
+
+
 def test_odd_text_is_drawn_as_typed_and_a_missing_font_gets_one_note(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(plots, "font_families", lambda: ["DejaVu Sans"])
     plots._say_font_is_missing.cache_clear()

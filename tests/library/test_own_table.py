@@ -242,3 +242,11 @@ def test_a_named_category_column_is_read_as_typed(tmp_path):
         "EU",
         "NA",
     ]
+
+
+def test_a_word_can_be_named_as_empty(tmp_path):
+    (tmp_path / "t.csv").write_text("mark,kind\n71,a\nabsent,b\n64,a\n58,b\n")
+    with pytest.raises(ValueError, match=r"empty=\['absent'\]"):
+        load_table(tmp_path / "t.csv")
+    marks = load_table(tmp_path / "t.csv", empty="absent").X[:, 0]
+    assert np.array_equal(marks, [71, np.nan, 64, 58], equal_nan=True)

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.html import Table
+from ensemble_lib.base.inputs import check_option
 from ensemble_lib.checks.homework.averaging import Averaging
 from ensemble_lib.checks.homework.boosting import Boosting
 from ensemble_lib.checks.homework.draws import Draws
@@ -26,10 +27,11 @@ class Homework:
     out_of_bag: OutOfBagVote
     averaging: Averaging
 
-    def questions(self) -> Sheet:
-        """The sheet to hand out."""
+    def questions(self, only: int | None = None) -> Sheet:
+        """The sheet to hand out: all three exercises, or the one with this number."""
+        check_option("only", only, [None, 1, 2, 3])
         parts = [Sheet(title, one.question()) for title, one in self._exercises.items()]
-        return Sheet(f"Homework for {self.seed}", parts)
+        return Sheet(f"Homework for {self.seed}", [parts[only - 1]] if only else parts)
 
     def solutions(self) -> Sheet:
         """The same exercises, worked."""
@@ -62,9 +64,7 @@ def homework(seed: int | str) -> Homework:
     neither does writing a number as text.
     """
     text = _as_text(seed)
-    key = "".join(unicodedata.normalize("NFKC", text).split()).upper()
-    key = key.lstrip("0") if key.isdigit() else key
-    first, second, third = (Draws(f"{number}:{key}") for number in (1, 2, 3))
+    first, second, third = (Draws(f"{number}:{_key(text)}") for number in (1, 2, 3))
     return Homework(
         text, _fair(Boosting, first), _fair(OutOfBagVote, second), _fair(Averaging, third)
     )
@@ -77,12 +77,13 @@ def answer_key(seeds: Iterable[int | str]) -> Table:
     return Table(["seed", *sheets[0].answers()], rows)
 
 
-def handouts(seeds: Iterable[int | str]) -> str:
-    """A web page of the question sheets for a class, each starting a new page when printed."""
-    style = "body>div{break-after:page}table{break-inside:avoid}td,th{padding:0 .8em}"
-    style += "td{text-align:center}body{font:11pt sans-serif;max-width:44em}"
+def handouts(seeds: Iterable[int | str], only: int | None = None) -> str:
+    """A web page of a class's sheets, each on one printed page; `only` picks one exercise."""
+    style = "body>div{break-after:page}body>div>div{break-inside:avoid}@page{margin:12mm}"
+    style += "td,th{padding:0 .8em;text-align:center}body{font:9pt sans-serif}"
+    style += "body>div>div>div>div{margin:.4em 0!important}"
     head = f'<!doctype html><html lang="en"><meta charset="utf-8"><style>{style}</style>'
-    sheets = "".join(sheet._repr_html_() for sheet in _for_each(seeds))
+    sheets = "".join(sheet.questions(only)._repr_html_() for sheet in _for_each(seeds))
     return f"{head}<title>Homework</title>{sheets}</html>"
 
 
@@ -96,7 +97,16 @@ def _for_each(seeds: Iterable[int | str]) -> list[Homework]:
     one = isinstance(seeds, str) or not isinstance(seeds, Iterable)
     if one or not (sheets := [homework(seed) for seed in seeds]):
         raise InputError('Give a list of seeds, such as ["2024A017", "2024A018"].')
+    seen: dict[str, str] = {}
+    for sheet in sheets:
+        if (twin := seen.setdefault(_key(sheet.seed), sheet.seed)) != sheet.seed:
+            raise InputError(f"{twin!r} and {sheet.seed!r} are the same seed. Change one of them.")
     return sheets
+
+
+def _key(text: str) -> str:
+    key = "".join(unicodedata.normalize("NFKC", text).split()).upper()
+    return key.lstrip("0") if key.isdigit() else key
 
 
 def _as_text(seed: object) -> str:

@@ -44,6 +44,12 @@ function makeTooltip(root, panels) {
   return tip;
 }
 
+function heightBesides(root, panels) {
+  const { rowGap, paddingTop } = getComputedStyle(root);
+  const others = [...root.children].filter((part) => part !== panels && part.offsetHeight && !part.matches(".ef-tip"));
+  return others.reduce((sum, part) => sum + part.offsetHeight + parseFloat(rowGap), 2 * parseFloat(paddingTop));
+}
+
 // The figure covers the window by CSS, which works on every phone, and takes the screen if it may.
 function makeFullScreen(root, redraw) {
   const set = (on) => {
@@ -86,8 +92,12 @@ export async function mount(holder, packed, given, host) {
     if (!scene) return;
     drawReadout(readout, scene.readout);
     setText(note, scene.note);
-    const rest = [...root.children].reduce((sum, part) => sum + (part === panels ? 0 : part.offsetHeight + 10), 30);
-    drawPanels(panels, legend, scene, root.classList.contains("ef-full") && Math.max(root.clientHeight - rest, 1));
+    const full = root.classList.contains("ef-full");
+    const room = () => Math.max(root.clientHeight - heightBesides(root, panels), 1);
+    drawPanels(panels, legend, scene, full && room());
+    editor?.refresh();
+    if (!full) return;
+    drawPanels(panels, legend, scene, room()); // again, now that the legend and toolbar are known
     editor?.refresh();
   }
 

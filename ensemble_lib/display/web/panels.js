@@ -1,5 +1,5 @@
 // Laying panels out, and drawing each one's axes, legend or table, at its real size in pixels.
-import { clamp, html, setText, svg } from "./dom.js";
+import { html, setText, svg } from "./dom.js";
 import { FULL, drawMark, drawTags, marker, stroke } from "./marks.js";
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -85,10 +85,12 @@ export function drawPanels(holder, legend, scene, room) {
   const [em, total, count] = [parseFloat(fontSize), holder.clientWidth, scene.panels.length];
   if (!total) return;
   ruler.font = `${0.86 * em}px ${fontFamily}`;
-  const oneRow = room && count <= 3 && total >= count * 16 * em;
-  const columns = oneRow ? count : [scene.columns, scene.columns / 2].find((n) => n % 1 === 0 && total >= n * 15 * em) ?? 1;
+  const fits = (n) => n % 1 === 0 && total >= n * 14.5 * em;
+  const usual = [scene.columns, scene.columns / 2].find(fits) ?? 1;
+  const usualRows = Math.ceil(scene.panels.reduce((sum, panel) => sum + (panel.wide ? 1 : 1 / usual), -0.01));
+  const oneRow = room && room < usualRows * 16 * em && fits(count); // a wide, shallow screen
+  const [columns, rows] = oneRow ? [count, 1] : [usual, usualRows];
   const wide = (panel) => panel.wide && !oneRow;
-  const rows = Math.ceil(scene.panels.reduce((sum, panel) => sum + (wide(panel) ? 1 : 1 / columns), -0.01));
   holder.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
   while (holder.children.length > count) holder.lastChild.remove();
 
@@ -106,8 +108,8 @@ export function drawPanels(holder, legend, scene, room) {
     if (panel.rows) return body.replaceWith(html("div", { class: "ef-table", tabindex: 0 }, drawTable(panel)));
     if (body.tagName !== "svg") body.replaceWith(svg("svg", { role: "img" }));
     const width = wide(panel) ? total : (total - (columns - 1) * em) / columns;
-    const tallest = room ? room / rows - 2.2 * em : 27 * em;
-    const height = clamp(width * (oneRow ? 1.05 : panel.aspect), 12.5 * em, Math.max(tallest, 12.5 * em));
+    const tallest = room && total > 40 * em ? room / rows - (oneRow ? 3.2 : 2) * em : 27 * em;
+    const height = Math.min(Math.max(width * (room ? 1.05 : panel.aspect), 12.5 * em), Math.max(tallest, 9 * em));
     drawPlot(cell.children[1], panel, width, height, em);
   });
 }
