@@ -38,4 +38,5 @@ sphinx:
     # A page has no kernel, so it takes a figure's self-contained HTML rather than its widget.
     nb_mime_priority_overrides: [[html, application/vnd.jupyter.widget-view+json, null]]
     html_theme_options:
+      back_to_top_button: false  # it would cover the editing buttons
       navbar_persistent: []  # else the menu button is dead and the search box doubled

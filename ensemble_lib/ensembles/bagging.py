@@ -16,6 +16,7 @@ from ensemble_lib.base.labels import Labels, leaders
 from ensemble_lib.ensembles.members import (
     Trainer,
     answers,
+    answers_and_probabilities,
     member_seeds,
     probabilities,
     sampling_stream,
@@ -150,22 +151,24 @@ class BaggingClassifier(Bagging, Classifier):
             return self.labels_.winners(votes, rng=as_generator(self.random_state))
         return self.labels_.winners(votes, confidence)
 
-    def _staged_votes(self, table: Array, heard: Bools | None = None) -> Iterator[Floats]:
+    def _staged_votes(self, table: Array) -> Iterator[Floats]:
         """The running count of votes, row × class. It is one array, updated in place."""
         votes = np.zeros((len(table), len(self.classes_)))
         row_start = np.arange(0, votes.size, votes.shape[1])
-        for t, codes in enumerate(answers(self.estimators_, table, self.labels_)):
-            np.add.at(votes.ravel(), row_start + codes, 1.0 if heard is None else 1.0 * heard[t])
+        for codes in answers(self.estimators_, table, self.labels_):
+            np.add.at(votes.ravel(), row_start + codes, 1.0)
             yield votes
 
     def _votes(self, table: Array) -> Floats:
         return deque(self._staged_votes(table), maxlen=1)[0]
 
     def _totals(self, table: Array, heard: Bools | None = None) -> Iterator[tuple[Floats, Floats]]:
-        confidence = np.zeros((len(table), len(self.classes_)))
-        beliefs = probabilities(self.estimators_, table, self.labels_)
-        for t, votes in enumerate(self._staged_votes(table, heard)):
-            confidence += next(beliefs) if heard is None else next(beliefs) * heard[t, :, None]
+        votes, confidence = np.zeros((2, len(table), len(self.classes_)))
+        one_hot = np.eye(len(self.classes_))
+        said = answers_and_probabilities(self.estimators_, table, self.labels_)
+        for t, (codes, belief) in enumerate(said):
+            for total, part in [(votes, one_hot.take(codes, axis=0)), (confidence, belief)]:
+                total += part if heard is None else part * heard[t, :, None]
             yield votes, confidence
 
     def _judge(self, total: tuple[Floats, Floats], covered: Bools) -> OutOfBag:

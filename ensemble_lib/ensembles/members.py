@@ -165,6 +165,20 @@ def probabilities(members: Sequence[Any], table: Array, labels: Labels) -> Itera
             yield np.eye(len(labels))[next(answers([member], table, labels))]
 
 
+def answers_and_probabilities(
+    members: Sequence[Any], table: Array, labels: Labels
+) -> Iterator[tuple[Ints, Floats]]:
+    """Both for each member, with one walk down a tree."""
+    if not _one_batch(members, labels):
+        return zip(
+            answers(members, table, labels), probabilities(members, table, labels), strict=True
+        )
+    stops = zip((member.tree_ for member in members), _leaves(members, table), strict=True)
+    return (
+        (nodes.answer.take(leaves), nodes.value.take(leaves, axis=0)) for nodes, leaves in stops
+    )
+
+
 def _one_batch(members: Sequence[Any], labels: Labels | None) -> bool:
     """Whether these are trees that read a table alike and know all of the classes."""
     return all(

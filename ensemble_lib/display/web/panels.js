@@ -96,7 +96,7 @@ export function drawPanels(holder, legend, scene, room) {
 
   // Stacked panels are too far from a common legend, so each gets its own.
   const explained = new Set([""]);
-  drawLegend(legend, columns > 1 ? scene.panels : [], explained);
+  drawLegend(legend, columns > 1 || room ? scene.panels : [], explained);
 
   scene.panels.forEach((panel, i) => {
     const parts = () => ["ef-title", "ef-table", "ef-legend"].map((name) => html("div", { class: name }));

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ensemble_lib import AdaBoostClassifier, BaggingClassifier, RandomForestClassifier
 from ensemble_lib.base.arrays import Array, Bools, Floats, Ints
-from ensemble_lib.ensembles.adaboost import AdaBoostClassifier
 from ensemble_lib.figures.kit.grid import PIXELS, Grid, lead_of
 from ensemble_lib.figures.kit.marks import NO_ANSWER, REJECTED_KEY, Regions
 from ensemble_lib.figures.kit.points import PointSet
@@ -58,11 +58,19 @@ class Boundary:
         return self._stages[:size][-1]
 
     def _evaluate(self, staged: bool) -> Iterator[tuple[Ints, Array]]:
-        model, places = self.model, self.grid.places
-        said = model.staged_predict(places) if staged else [model.predict(places)]
-        for predicted, lead in zip(said, _leads(model, places, staged), strict=False):
+        for codes, lead in self._codes_and_leads(staged):
             # Small types, because a large model has thousands of stages to keep.
-            yield self.grid.codes(predicted).astype(np.int16), (lead * 100).astype(np.int8)
+            yield codes.astype(np.int16), (lead * 100).astype(np.int8)
+
+    def _codes_and_leads(self, staged: bool) -> Iterator[tuple[Ints, Floats]]:
+        model, places = self.model, self.grid.places
+        if type(model) in (BaggingClassifier, RandomForestClassifier):  # ask each member just once
+            codes = self.grid.codes(model.classes_)
+            for size, (votes, confidence) in enumerate(model._totals(model._table(places)), 1):
+                yield codes[model._elect(votes, confidence)], lead_of(votes) / size
+            return
+        said = model.staged_predict(places) if staged else [model.predict(places)]
+        yield from zip(map(self.grid.codes, said), _leads(model, places, staged), strict=False)
 
 
 def _leads(model: Any, places: Floats, staged: bool) -> Iterator[Floats]:
