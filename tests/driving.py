@@ -52,7 +52,9 @@ def jupyterlab(folder, command=COMMAND):
     """`ensemble-book lab` with settings of its own. Gives its address and its token."""
     home = {name: str(folder / ".jupyter" / name) for name in ["CONFIG", "DATA", "RUNTIME"]}
     env = os.environ | {f"JUPYTER_{name}_DIR": path for name, path in home.items()}
-    start = [command, "lab", str(folder / "notebooks"), "--no-browser"]
+    with socket.create_server(("127.0.0.1", 0)) as free:  # two tests may start one at once
+        port = free.getsockname()[1]
+    start = [command, "lab", str(folder / "notebooks"), "--no-browser", f"--port={port}"]
     with running(start, r"http://127\.0\.0\.1:\d+/\S*token=\w+", env=env, cwd=folder) as address:
         for _ in range(600):  # it prints its address a moment before it listens
             with socket.socket() as probe:

@@ -16,7 +16,7 @@ def _share_drawn(m: int) -> float:
 
 
 check_in_bag_share = Check(
-    claim="a bootstrap sample holds 1 − (1 − 1/m)^m of the rows, on average",
+    claim="a bootstrap sample holds 1 − (1 − 1/m)ᵐ of the rows, on average",
     formula=in_bag_share,
     cases=lambda rng: {"m": int(rng.integers(3, 25))},
     n_cases=6,

@@ -104,7 +104,7 @@ class Check:
             f"{size} in {len(gaps)} case{'s' * (len(gaps) > 1)} (allowed: {self.tolerance:.1g})."
         )
         if holds:
-            return Verdict("holds", claim, (f"{summary} In one: {sides}.",), gaps[worst])
+            return Verdict("holds", claim, (f"{summary} For example, {sides}.",), gaps[worst])
         broke = f"With {self._describe(self._cases[worst])}: {sides}."
         return Verdict("fails", claim, (summary, broke), gaps[worst], self._diagnose(got))
 
@@ -116,7 +116,7 @@ class Check:
                 np.ndindex(got.shape),
                 key=lambda i: _gap(got[*i, ...], expected[*i, ...], self.relation),
             )
-            entry, got, expected = f"one of {got.size} results is ", got[at], expected[at]
+            entry, got, expected = "one result is ", got[at], expected[at]
         return f"{entry}{_short(got)} by the formula, {_short(expected)} by {self.route}"
 
     def _evaluate(self, formula: Formula, case: Case) -> Array:

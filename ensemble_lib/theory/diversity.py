@@ -59,7 +59,7 @@ class Average:
         if self.undefined == self.pairs:
             return "undefined"
         left_out = f" ({self.undefined} of {self.pairs} pairs undefined)" if self.undefined else ""
-        return f"{self.mean:.3f}{left_out}"
+        return f"{self.mean:z.3f}{left_out}"
 
 
 def contingency(predictions: Data, truth: Data = None) -> Floats:

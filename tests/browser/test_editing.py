@@ -119,19 +119,19 @@ def test_every_gesture_and_every_awkward_state(page, book):
 
 def test_touch_the_cap_and_only_the_newest_position(new_page, book):
     page = new_page(400, 800, has_touch=True, is_mobile=True)
-    rows = "*".join(f"{0.2 + n / 1000:.3f}_0.05_{n % 2}_{n}" for n in range(1, 100))
-    page.goto(f"{book}/00-start.html#figure=three-ensembles&rows={rows}*0.6_0.3_1_100&v=1")
+    rows = "*".join(f"{0.2 + n / 1000:.3f}_0.05_{n % 2}_{n}" for n in range(1, 120))
+    page.goto(f"{book}/00-start.html#figure=three-ensembles&rows={rows}*0.6_0.3_1_120&v=1")
     figure = Shown(page, "three-ensembles")
-    expect(figure.dot(100)).to_be_attached(timeout=120_000)
+    expect(figure.dot(120)).to_be_attached(timeout=120_000)
     figure.button("Add a point").tap()
-    expect(figure.root.get_by_role("status")).to_contain_text("at most 100 points")
+    expect(figure.root.get_by_role("status")).to_contain_text("at most 120 points")
 
     fingers = page.context.new_cdp_session(page)
     path = [figure.pixel(0.6, 0.3), figure.pixel(0.65, 0.35), figure.pixel(0.7, 0.4)]
     for kind, (x, y) in zip(["touchStart", "touchMove", "touchMove"], path, strict=True):
         fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
     fingers.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    assert figure.rows()[100][:2] == pytest.approx((0.7, 0.4), abs=0.004)
+    assert figure.rows()[120][:2] == pytest.approx((0.7, 0.4), abs=0.004)
 
     thirty_moves = """dot => {
         const channel = window.ensembleRuntime.channel, ask = channel.ask;
@@ -140,8 +140,8 @@ def test_touch_the_cap_and_only_the_newest_position(new_page, book):
         for (let i = 0; i < 30; i++)
             dot.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowDown", bubbles: true}));
     }"""
-    figure.dot(100).evaluate(thirty_moves)
-    assert figure.rows()[100][1] == pytest.approx(0.25, abs=0.004)
+    figure.dot(120).evaluate(thirty_moves)
+    assert figure.rows()[120][1] == pytest.approx(0.25, abs=0.004)
     assert page.evaluate("window.asked") == 2
 
 

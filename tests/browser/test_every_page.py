@@ -80,13 +80,15 @@ def axe(tmp_path_factory, pytestconfig):
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_on_a_phone_and_a_projector(new_page, site, axe, name):
     page, file = new_page(400, 800), site / "chapters" / f"{name}.html"
-    page.on("requestfailed", lambda request: pytest.fail(f"{request.url} is missing"))
+    missing = []
+    page.on("requestfailed", lambda request: missing.append(request.url))
     page.goto(file.as_uri())
     page.evaluate("window.MathJax?.startup?.promise")
     figures = page.locator('[data-figure][aria-busy="false"]')
     expect(figures).to_have_count(file.read_text("utf-8").count('<div id="figure-'))
     page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
 
+    assert missing == []
     assert page.evaluate(RAW_TEX) == []
     assert page.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0
     for image in page.locator("article img").all():

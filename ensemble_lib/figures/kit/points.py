@@ -21,7 +21,7 @@ from ensemble_lib.figures.kit.marks import Mark, Points
 from ensemble_lib.figures.kit.palette import class_color, class_shape
 from ensemble_lib.figures.kit.scene import Axis, Panel
 
-MAX_POINTS = 100  # as many as can be refitted while one of them is dragged
+MAX_POINTS = 120  # as many as can be refitted while one of them is dragged
 MAX_NUMBERED = 25
 
 #: A point: its two coordinates, its class's code and its own number.
