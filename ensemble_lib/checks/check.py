@@ -10,6 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ensemble_lib.base.arrays import Array
+from ensemble_lib.base.words import counted
 from ensemble_lib.checks.verdict import Verdict
 
 Formula = Callable[..., Any]
@@ -100,9 +101,7 @@ class Check:
             if holds and self.relation != "="
             else f"Largest gap {gaps[worst]:.1g}"
         )
-        summary = (
-            f"{size} in {len(gaps)} case{'s' * (len(gaps) > 1)} (allowed: {self.tolerance:.1g})."
-        )
+        summary = f"{size} in {counted(len(gaps), 'case')} (allowed: {self.tolerance:.1g})."
         if holds:
             return Verdict("holds", claim, (f"{summary} For example, {sides}.",), gaps[worst])
         broke = f"With {self._describe(self._cases[worst])}: {sides}."

@@ -7,6 +7,7 @@ import numpy as np
 from ensemble_lib import AdaBoostClassifier, DecisionStump
 from ensemble_lib.base.arrays import Floats
 from ensemble_lib.base.errors import InputError
+from ensemble_lib.base.words import counted
 from ensemble_lib.figures.kit import (
     ANY_CLASSES,
     Axis,
@@ -130,7 +131,7 @@ def sizes_scene(run: Run, data: PointSet) -> Scene:
         cuts = [cut for one in run.model.estimators_[:t] for cut in cut_of(one, "a stump's cut")]
         wrong = run.boundary.wrong(t)
         marks = run.boundary.regions(t), *cuts, *data.dots(0.7), data.rings(wrong, size=0.7)
-        panels.append(data.panel(f"{t} stump{'s' * (t > 1)}", *marks, aspect=0.95))
+        panels.append(data.panel(counted(t, "stump"), *marks, aspect=0.95))
         readout[f"Wrong with {size}"] = f"{wrong.sum()} of {len(wrong)}"
     return Scene(panels, readout, run.model.stop_reason_ if t < size else "", columns=3)
 
@@ -170,7 +171,7 @@ def three_ways_scene(runs: list[Run | None], data: PointSet, size: int) -> Scene
             notes.append(f"{way}: no learner beats chance in round 1.")
             continue
         t = run.reached(size)
-        panels.append(run.boundary.panel(f"{way}: {t} stump{'s' * (t > 1)}", t, aspect=0.95))
+        panels.append(run.boundary.panel(f"{way}: {counted(t, 'stump')}", t, aspect=0.95))
         readout[way] = f"{run.boundary.wrong(t).sum()} wrong"
         if t < size:
             notes.append(f"{way} has stopped. {run.model.stop_reason_}")

@@ -7,6 +7,7 @@ import numpy as np
 
 from ensemble_lib import BaggingClassifier, DecisionStump, DecisionTreeClassifier
 from ensemble_lib.base.arrays import Floats, Ints
+from ensemble_lib.base.words import counted
 from ensemble_lib.datasets import make_waveform
 from ensemble_lib.ensembles.bagging import OutOfBag
 from ensemble_lib.ensembles.members import answers
@@ -44,11 +45,6 @@ def member_panel(vote: Boundary, t: int, title: str, aspect: float = 0.8) -> Pan
     key = Points([], [], color="grey", hollow=True, label="out of bag")
     marks = *data.dots(area, hollow=counts == 0), key, data.rings(member.wrong(), size=area)
     return data.panel(title, member.regions(), *marks, aspect=aspect)
-
-
-def counted(number: int, noun: str) -> str:
-    """Such as "1 tree" or "5 trees"."""
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 @dataclass(frozen=True)

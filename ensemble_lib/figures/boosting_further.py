@@ -15,6 +15,7 @@ from ensemble_lib import (
 )
 from ensemble_lib.base.arrays import Bools, Floats
 from ensemble_lib.base.errors import InputError
+from ensemble_lib.base.words import counted
 from ensemble_lib.datasets import Dataset, make_moons, make_nested_spheres
 from ensemble_lib.figures.kit import (
     ANY_CLASSES,
@@ -144,7 +145,7 @@ def noise_scene(run: NoisyRun, size: int) -> Scene:
     for name, boundary in run.boundaries.items():
         t = min(size, len(boundary.model.estimators_))
         marks = boundary.regions(t), *data.dots(), data.rings(flipped, "label flipped")
-        panels.append(data.panel(f"{name}: {t} tree{'s' * (t > 1)}", *marks, aspect=0.9))
+        panels.append(data.panel(f"{name}: {counted(t, 'tree')}", *marks, aspect=0.9))
         learnt = np.sum(flipped & ~boundary.wrong(t))
         readout[f"{name}: false labels learnt"] = f"{learnt} of {flipped.sum()}"
     booster = run.boundaries["AdaBoost"].model

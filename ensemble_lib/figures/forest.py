@@ -8,9 +8,10 @@ from ensemble_lib import BaggingClassifier, RandomForestClassifier
 from ensemble_lib.base.arrays import Array, Floats
 from ensemble_lib.base.folds import folds
 from ensemble_lib.base.labels import Labels
+from ensemble_lib.base.words import counted
 from ensemble_lib.datasets import Dataset, load_shipped, load_watermelon, make_waveform
 from ensemble_lib.ensembles.members import answers
-from ensemble_lib.figures.bagging import SIZE, counted, member_panel
+from ensemble_lib.figures.bagging import SIZE, member_panel
 from ensemble_lib.figures.kit import (
     ANY_CLASSES,
     METHOD_COLORS,

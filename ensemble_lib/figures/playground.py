@@ -21,6 +21,7 @@ from ensemble_lib import (
 )
 from ensemble_lib.base.arrays import Bools
 from ensemble_lib.base.errors import InputError
+from ensemble_lib.base.words import counted
 from ensemble_lib.datasets import Dataset, make_circles, make_moons, make_three_classes, make_xor
 from ensemble_lib.ensembles.members import takes_weights
 from ensemble_lib.figures.kit import (
@@ -105,7 +106,7 @@ class Recipe:
         kind = tree if self.grows_trees else LEARNERS[self.learner]
         if self.method == "single":
             return f"one {kind}"
-        return f"{METHODS[self.method]}, {members} {kind}{'s' * (members > 1)}"
+        return f"{METHODS[self.method]}, {counted(members, kind)}"
 
     def remarks(self) -> list[str]:
         """A clause for each setting that does not mean what it might seem to."""

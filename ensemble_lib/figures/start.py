@@ -3,6 +3,7 @@
 from typing import Any
 
 from ensemble_lib import AdaBoostClassifier, BaggingClassifier, RandomForestClassifier
+from ensemble_lib.base.words import counted
 from ensemble_lib.figures.kit import (
     ANY_CLASSES,
     Boundary,
@@ -35,7 +36,7 @@ def growth_scene(boundary: Boundary, method: str, size: int) -> Scene:
     if members < size:
         note += f" {model.stop_reason_}"
     return Scene(
-        [boundary.panel(f"{method} with {members} {kind}{'s' * (members > 1)}", members)],
+        [boundary.panel(f"{method} with {counted(members, kind)}", members)],
         {"Members": members, "Wrong": f"{wrong.sum()} of {len(wrong)}"},
         note,
     )

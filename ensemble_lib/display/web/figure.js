@@ -107,8 +107,9 @@ export async function mount(holder, packed, given, host) {
     presets.forEach((element, i) => element.setAttribute("aria-pressed", isAt(pack.presets[i])));
     if (computing) return;
     const wanted = state;
-    scene = storedScene(pack, wanted) || scene;
-    if (!storedScene(pack, wanted)) {
+    const stored = storedScene(pack, wanted);
+    if (stored) scene = stored;
+    else {
       root.setAttribute("aria-busy", (computing = true));
       scene = await host.compute(pack, wanted).catch((error) => say(`That could not be computed. ${error.message}`) ?? scene);
       computing = false;
