@@ -1,6 +1,7 @@
 """Ensemble learning in numpy: the library behind the book."""
 
-from ensemble_lib.base.words import set_language, tr, trc
+from ensemble_lib.base.language import set_language
+from ensemble_lib.base.words import tr, trc
 from ensemble_lib.ensembles.adaboost import AdaBoostClassifier
 from ensemble_lib.ensembles.bagging import BaggingClassifier, BaggingRegressor
 from ensemble_lib.ensembles.calibration import CalibratedClassifierCV

@@ -12,7 +12,7 @@ import numpy as np
 from ensemble_lib.base.arrays import Data, Floats
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.floats import as_array, finite_floats
-from ensemble_lib.base.words import later, tr
+from ensemble_lib.base.words import later
 
 Formula = TypeVar("Formula", bound=Callable[..., Any])
 #: Given an argument and its name, it returns the argument as a formula needs it, or refuses it.
@@ -35,7 +35,7 @@ class Numbers:
                 return numbers[()]
             value = float(numbers.min() if numbers.min() < self.low else numbers.max())
         shown = reprlib.repr(np.asarray(value).tolist() if hasattr(value, "__array__") else value)
-        raise InputError(tr(self.refusal, name=name, value=shown))
+        raise InputError(self.refusal, name=name, value=shown)
 
 
 NUMBER = Numbers(later("{name} must be one finite number, not {value}."), ndim=(0,))
@@ -76,12 +76,10 @@ def takes(undefined: bool = False, **readers: Reader) -> Callable[[Formula], For
                 raise
             except ValueError as error:  # every argument is sound, so their shapes are at fault
                 shapes = {key: np.shape(value) for key, value in read.items()}
-                raise InputError(
-                    tr("The lengths of the arguments must agree: {}.", shapes)
-                ) from error
+                raise InputError("The lengths of the arguments must agree: {}.", shapes) from error
             if np.any(np.isinf(result) if undefined else ~np.isfinite(result)):
                 raise InputError(
-                    tr("For these arguments the result is infinite, or too large for a float.")
+                    "For these arguments the result is infinite, or too large for a float."
                 )
             return result
 
@@ -116,11 +114,9 @@ def _members_as_rows(frame: Any, name: str, weights: Data, n_rows: int) -> Any:
     ways = [way for way in (frame, frame.T) if n_members == len(way) or n_rows == way.shape[1]]
     if len(ways) != 1:
         raise InputError(
-            tr(
-                "{0} is a DataFrame, whose members could be its rows or its columns. If each "
-                "column is a member, pass {0}.to_numpy().T. "
-                "If each row is a member, pass {0}.to_numpy().",
-                name,
-            )
+            "{0} is a DataFrame, whose members could be its rows or its columns. If each "
+            "column is a member, pass {0}.to_numpy().T. "
+            "If each row is a member, pass {0}.to_numpy().",
+            name,
         )
     return ways[0]

@@ -1,8 +1,13 @@
 """The errors that the library raises. Each carries a sentence that says what to do."""
 
+from ensemble_lib.base.words import tr
+
 
 class InputError(ValueError):
-    """The data or the settings cannot be used as they are."""
+    """The data or the settings cannot be used as they are. The arguments are those of `tr`."""
+
+    def __init__(self, message: str, /, *values: object, **named: object) -> None:
+        super().__init__(tr(message, *values, **named))
 
 
 class MissingFileError(InputError, FileNotFoundError):

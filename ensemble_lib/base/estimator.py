@@ -60,12 +60,10 @@ class Estimator:
             else:
                 known = ", ".join(self.get_params())
                 raise InputError(
-                    tr(
-                        "{model} has no setting {path!r}. It has: {known}.",
-                        model=type(self).__name__,
-                        path=path,
-                        known=known,
-                    )
+                    "{model} has no setting {path!r}. It has: {known}.",
+                    model=type(self).__name__,
+                    path=path,
+                    known=known,
                 )
         return self
 
@@ -91,11 +89,9 @@ class Estimator:
         def __getattr__(self, name):
             if name.endswith("_") and not name.startswith("_"):
                 raise NotFittedError(
-                    tr(
-                        "This {} has no {}. If it is not fitted yet, call fit(X, y) first.",
-                        type(self).__name__,
-                        name,
-                    )
+                    "This {} has no {}. If it is not fitted yet, call fit(X, y) first.",
+                    type(self).__name__,
+                    name,
                 )
             raise AttributeError(tr("{} has no attribute {!r}.", type(self).__name__, name))
 
@@ -140,30 +136,26 @@ class Estimator:
         """Rows to predict, with their columns in the order of the fit."""
         model = type(self).__name__
         if "n_features_in_" not in vars(self):
-            raise NotFittedError(tr("This {} is not fitted yet. Call fit(X, y) first.", model))
+            raise NotFittedError("This {} is not fitted yet. Call fit(X, y) first.", model)
         given, fitted = column_names(X), list(vars(self).get("feature_names_in_", ()))
         if given and fitted and given != fitted:
             if set(given) != set(fitted):
                 raise InputError(
-                    tr(
-                        "{model} was fitted on the columns {fitted}, not on {given}.",
-                        model=model,
-                        fitted=fitted,
-                        given=given,
-                    )
+                    "{model} was fitted on the columns {fitted}, not on {given}.",
+                    model=model,
+                    fitted=fitted,
+                    given=given,
                 )
             X = X[fitted]
         table = as_table(X, self._categorical)
         if table.shape[1] != self.n_features_in_:
             raise InputError(
-                tr(
-                    "X has {given} features, but {model} is expecting {expected} features as "
-                    "input. Give it the columns that it was fitted on; a single row is written "
-                    "[[a, b]].",
-                    given=table.shape[1],
-                    model=model,
-                    expected=self.n_features_in_,
-                )
+                "X has {given} features, but {model} is expecting {expected} features as "
+                "input. Give it the columns that it was fitted on; a single row is written "
+                "[[a, b]].",
+                given=table.shape[1],
+                model=model,
+                expected=self.n_features_in_,
             )
         return table
 
@@ -191,14 +183,12 @@ class Classifier(Estimator):
     def _read_targets(self, y: Array, weights: Floats) -> Ints:
         fractions = y.dtype.kind == "f" and (y % 1).any()
         if fractions and len(np.unique(y)) > max(10, min(100, len(y) / 2)):
-            raise InputError(tr("y holds continuous values, not classes. Use a regressor."))
+            raise InputError("y holds continuous values, not classes. Use a regressor.")
         self.labels_: Labels = Labels.of(y, weights)
         self.classes_: Array = self.labels_.classes
         if len(self.classes_) < 2:
             only = self.classes_.tolist()[0]
-            raise InputError(
-                tr("y holds only one class, {!r}. A classifier needs at least two.", only)
-            )
+            raise InputError("y holds only one class, {!r}. A classifier needs at least two.", only)
         return self.labels_.encode(y)
 
 
@@ -235,5 +225,5 @@ def r_squared(truth: Floats, predicted: Floats, sample_weight: Data = None) -> f
         error = shares @ ((truth - predicted) / unit) ** 2
         score = 1 - error / (shares @ (offsets / unit - shares @ (offsets / unit)) ** 2)
     if not np.isfinite(score):
-        raise InputError(tr("R² is too far below 0 for a float to hold. Check the units of y."))
+        raise InputError("R² is too far below 0 for a float to hold. Check the units of y.")
     return float(score)

@@ -6,7 +6,6 @@ import numpy as np
 
 from ensemble_lib.base.arrays import Array, Data, Floats
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.words import tr
 
 WHOLE = 2.0**53  #: above this, floats cannot hold every whole number
 LARGEST = 1e303  #: the differences and sums of numbers up to this are still floats
@@ -35,18 +34,16 @@ def to_floats(cells: Array, name: str) -> Floats:
     try:
         numbers = cells.astype(float, copy=False)
     except OverflowError:
-        raise InputError(tr("{} holds a number too large for a float. Rescale it.", name)) from None
+        raise InputError("{} holds a number too large for a float. Rescale it.", name) from None
     if cells.dtype.kind != "f" and (large := abs(numbers) >= WHOLE).any():
         columns = (np.reshape(one, (len(np.atleast_1d(one)), -1)).T for one in (cells, large))
         for column, chosen in zip(*columns, strict=True):
             if len(set(column[chosen].astype(float))) < len(set(column[chosen])):
                 raise InputError(
-                    tr(
-                        "{} holds whole numbers near {:.3g} that are too close for floats to tell "
-                        "apart. Subtract the smallest from all of them.",
-                        name,
-                        float(column[chosen][0]),
-                    )
+                    "{} holds whole numbers near {:.3g} that are too close for floats to tell "
+                    "apart. Subtract the smallest from all of them.",
+                    name,
+                    float(column[chosen][0]),
                 )
     return numbers
 
@@ -70,7 +67,7 @@ def check_summable(numbers: Floats, name: str) -> Floats:
     """Refuse numbers so large that their sums would be infinite."""
     if (largest := abs(numbers).max(initial=0)) > LARGEST:
         raise InputError(
-            tr("{} holds a number of size {:.3g}, too large to add. Rescale it.", name, largest)
+            "{} holds a number of size {:.3g}, too large to add. Rescale it.", name, largest
         )
     return numbers
 
@@ -80,12 +77,10 @@ def check_squarable(differences: Floats, name: str) -> Floats:
     largest = abs(differences).max()
     if largest and not 1 / SQUARABLE <= largest <= SQUARABLE:
         raise InputError(
-            tr(
-                "The values of {} differ by about {:.3g}, and a float cannot hold squared errors "
-                "of that size. Rescale them.",
-                name,
-                largest,
-            )
+            "The values of {} differ by about {:.3g}, and a float cannot hold squared errors "
+            "of that size. Rescale them.",
+            name,
+            largest,
         )
     return differences
 

@@ -6,13 +6,12 @@ from ensemble_lib.base.arrays import Array, Data, Ints, Seed
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.inputs import as_generator, as_targets, check_count
 from ensemble_lib.base.labels import Labels
-from ensemble_lib.base.words import tr
 
 
 def folds(y: Array, cv: int, stratify: bool, random_state: Seed = None) -> list[tuple[Ints, Ints]]:
     """Shuffled (training rows, held-out rows) pairs; stratified, each class is spread evenly."""
     if check_count("cv", cv, least=2) > len(y):
-        raise InputError(tr("cv is {}, but there are only {} rows to deal into folds.", cv, len(y)))
+        raise InputError("cv is {}, but there are only {} rows to deal into folds.", cv, len(y))
     order = as_generator(random_state).permutation(len(y))
     if stratify:
         labels = Labels.of(y)
@@ -29,7 +28,7 @@ def grouped_folds(groups: Data, cv: int, random_state: Seed = None) -> list[tupl
     sizes = np.bincount(group)
     if check_count("cv", cv, least=2) > len(sizes):
         raise InputError(
-            tr("cv is {}, but there are only {} groups to deal into folds.", cv, len(sizes))
+            "cv is {}, but there are only {} groups to deal into folds.", cv, len(sizes)
         )
     order = as_generator(random_state).permutation(len(sizes))
     fold, loads = np.empty(len(sizes), dtype=np.intp), np.zeros(cv)
@@ -44,12 +43,10 @@ def time_folds(times: Data, cv: int) -> list[tuple[Ints, Ints]]:
     time = _codes(times, "time")
     if check_count("cv", cv, least=2) > time.max():
         raise InputError(
-            tr(
-                "cv is {cv}, which needs {needed} different times, not {found}.",
-                cv=cv,
-                needed=cv + 1,
-                found=time.max() + 1,
-            )
+            "cv is {cv}, which needs {needed} different times, not {found}.",
+            cv=cv,
+            needed=cv + 1,
+            found=time.max() + 1,
         )
     period = time * (cv + 1) // (time.max() + 1)
     return [(np.flatnonzero(period < k), np.flatnonzero(period == k)) for k in range(1, cv + 1)]
@@ -60,5 +57,5 @@ def _codes(values: Data, name: str) -> Ints:
         return np.unique(as_targets(values, len(values), name), return_inverse=True)[1]
     except TypeError:
         raise InputError(
-            tr("{} must be a list of values of one kind, one for each row.", name)
+            "{} must be a list of values of one kind, one for each row.", name
         ) from None

@@ -22,18 +22,16 @@ def as_table(X: Data, categorical: Collection[int] | None = None) -> Array:
     columns of pandas' type `category`.
     """
     if hasattr(X, "toarray"):
-        raise InputError(tr("X is a sparse matrix. Pass X.toarray() instead."))
+        raise InputError("X is a sparse matrix. Pass X.toarray() instead.")
     declared = category_columns(X)
     categorical = declared if categorical is None else categorical
     table = as_array(X.astype(object) if declared else X)
     if table.ndim == 1:
         if table.dtype == object and any(np.ndim(cell) for cell in table):
-            raise InputError(tr("The rows of X differ in length. Give each the same columns."))
+            raise InputError("The rows of X differ in length. Give each the same columns.")
         table = table[:, None]
     if table.ndim != 2:
-        raise InputError(
-            tr("X must be a table of rows and columns, not {}-dimensional.", table.ndim)
-        )
+        raise InputError("X must be a table of rows and columns, not {}-dimensional.", table.ndim)
     if not table.size:
         raise InputError(tr("X has no rows.") if not len(table) else tr("X has no columns."))
     if declared or categorical:
@@ -59,19 +57,15 @@ def as_numbers(table: Array, learner: object) -> Floats:
     name = type(learner).__name__
     if table.dtype == object:
         raise InputError(
-            tr(
-                "{} needs a number in every cell, and X has a text column or a column of "
-                "categories. Leave that column out, or use trees, which take both.",
-                name,
-            )
+            "{} needs a number in every cell, and X has a text column or a column of "
+            "categories. Leave that column out, or use trees, which take both.",
+            name,
         )
     if np.isnan(table).any():
         raise InputError(
-            tr(
-                "{} needs a number in every cell, and X has an empty cell (NaN). "
-                "Fill it in, or use trees, which take empty cells.",
-                name,
-            )
+            "{} needs a number in every cell, and X has an empty cell (NaN). "
+            "Fill it in, or use trees, which take empty cells.",
+            name,
         )
     return check_summable(table, "X")
 
@@ -84,11 +78,9 @@ def column_names(X: Data) -> list[object] | None:
 def as_targets(y: Data, n_rows: int, name: str = "y") -> Array:
     """y as one value a row, each of the type that it was given in."""
     if y is None:
-        raise InputError(tr("{} is None. Pass a label or a value for each row.", name))
+        raise InputError("{} is None. Pass a label or a value for each row.", name)
     if isinstance(y, Mapping | Set):
-        raise InputError(
-            tr("{} must be a list or an array, with its values in the rows' order.", name)
-        )
+        raise InputError("{} must be a list or an array, with its values in the rows' order.", name)
     if hasattr(y, "__array__"):
         targets = as_array(y) if np.ma.isMaskedArray(y) else np.asarray(y)
     else:
@@ -98,7 +90,7 @@ def as_targets(y: Data, n_rows: int, name: str = "y") -> Array:
         whole = not plain or kinds == {tuple}  # numpy would make text or columns of these
         if kinds in ({list}, {np.ndarray}) and len(set(map(np.size, y))) > 1:
             raise InputError(
-                tr("{} must hold one value for each row, not lists of different lengths.", name)
+                "{} must hold one value for each row, not lists of different lengths.", name
             )
         targets = np.fromiter(y, dtype=object) if whole else np.array(y)
         if targets.dtype.kind == "f" and int in kinds and (abs(targets) >= WHOLE).any():
@@ -107,26 +99,22 @@ def as_targets(y: Data, n_rows: int, name: str = "y") -> Array:
         targets = targets[:, 0]
     if targets.ndim != 1:
         raise InputError(
-            tr("{} must hold one value for each row, but its shape is {}.", name, targets.shape)
+            "{} must hold one value for each row, but its shape is {}.", name, targets.shape
         )
     if len(targets) != n_rows:
         raise InputError(
-            tr(
-                "There are {n_rows} rows, and {name} has {count}. Their lengths must agree.",
-                n_rows=n_rows,
-                name=name,
-                count=len(targets),
-            )
+            "There are {n_rows} rows, and {name} has {count}. Their lengths must agree.",
+            n_rows=n_rows,
+            name=name,
+            count=len(targets),
         )
     empty = targets != targets if targets.dtype != object else list(map(_is_empty, targets))
     if np.any(empty):
         raise InputError(
-            tr("{} is empty (NaN) in row {}. Fill it in or drop the row.", name, np.argmax(empty))
+            "{} is empty (NaN) in row {}. Fill it in or drop the row.", name, np.argmax(empty)
         )
     if targets.dtype == object and not all(isinstance(one, Hashable) for one in targets):
-        raise InputError(
-            tr("{} must hold one value for each row, and not a list in any row.", name)
-        )
+        raise InputError("{} must hold one value for each row, and not a list in any row.", name)
     if targets.dtype == object:
         _finite(np.array([one if isinstance(one, float) else 0 for one in targets]), name)
     return _finite(targets, name) if targets.dtype.kind == "f" else targets
@@ -140,9 +128,7 @@ def as_values(y: Data, n_rows: int) -> Floats:
     except InputError:
         raise
     except (TypeError, ValueError):
-        raise InputError(
-            tr("A regressor needs numbers in y. For labels, use a classifier.")
-        ) from None
+        raise InputError("A regressor needs numbers in y. For labels, use a classifier.") from None
     return check_summable(as_targets(values, n_rows).copy(), "y")  # text may have spelt NaN
 
 
@@ -157,23 +143,21 @@ def as_weights(weights: Data, count: int, name: str = "sample_weight") -> Floats
         checked = _real(as_array(weights)).astype(float)
     except (TypeError, ValueError, OverflowError):
         raise InputError(
-            tr("{} must be a list of {} numbers that floats can hold.", name, count)
+            "{} must be a list of {} numbers that floats can hold.", name, count
         ) from None
     if checked.shape != (count,):
         raise InputError(
-            tr(
-                "{name} must have length {count}, but its shape is {shape}.",
-                name=name,
-                count=count,
-                shape=checked.shape,
-            )
+            "{name} must have length {count}, but its shape is {shape}.",
+            name=name,
+            count=count,
+            shape=checked.shape,
         )
     if not np.isfinite(checked).all():
-        raise InputError(tr("{} holds NaN or inf. Every weight must be a finite number.", name))
+        raise InputError("{} holds NaN or inf. Every weight must be a finite number.", name)
     if (checked < 0).any():
-        raise InputError(tr("{} holds a negative weight. Weights must be 0 or more.", name))
+        raise InputError("{} holds a negative weight. Weights must be 0 or more.", name)
     if not checked.any():
-        raise InputError(tr("Every weight in {} is zero. At least one must be positive.", name))
+        raise InputError("Every weight in {} is zero. At least one must be positive.", name)
     size = magnitude(checked)
     return checked if 1 / HEAVY <= size <= HEAVY else checked / size * size.clip(1 / HEAVY, HEAVY)
 
@@ -190,14 +174,14 @@ def as_generator(random_state: Seed) -> np.random.Generator:
         return np.random.default_rng(random_state)
     except (TypeError, ValueError):
         raise InputError(
-            tr("random_state must be a whole number, 0 or more, or None, not {!r}.", random_state)
+            "random_state must be a whole number, 0 or more, or None, not {!r}.", random_state
         ) from None
 
 
 def check_size(name: str, value: object) -> float:
     """A setting that must be a finite number, and not negative."""
     if not isinstance(value, Real) or value < 0 or not value <= LARGEST:
-        raise InputError(tr("{} must be a finite number, 0 or more, not {!r}.", name, value))
+        raise InputError("{} must be a finite number, 0 or more, not {!r}.", name, value)
     return float(value)
 
 
@@ -212,12 +196,10 @@ def check_comparable(predicted: Array, truth: Array) -> None:
     if sides in (({True}, {False}), ({False}, {True})):
         said, true = (labels.flat[:1].tolist()[0] for labels in (predicted, truth))
         raise InputError(
-            tr(
-                "Labels such as {!r} are being compared with labels such as {!r}. "
-                "Text never equals a number, so write both in the same way.",
-                said,
-                true,
-            )
+            "Labels such as {!r} are being compared with labels such as {!r}. "
+            "Text never equals a number, so write both in the same way.",
+            said,
+            true,
         )
 
 
@@ -225,15 +207,13 @@ def check_count(name: str, value: object, least: int = 1, most: int = 2**63 - 1)
     """A setting that must be a whole number."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(
-            tr(
-                "{name} must be a whole number, {least} or more, not {value!r}.",
-                name=name,
-                least=least,
-                value=value,
-            )
+            "{name} must be a whole number, {least} or more, not {value!r}.",
+            name=name,
+            least=least,
+            value=value,
         )
     if int(value) > most:
-        raise InputError(tr("{} must be at most {:,}.", name, most))
+        raise InputError("{} must be at most {:,}.", name, most)
     return int(value)
 
 
@@ -242,7 +222,7 @@ def check_option(name: str, value: Option, options: Collection[object]) -> Optio
     if value not in list(options):
         known = ", ".join(map(repr, options))
         raise InputError(
-            tr("{name} must be one of {known}, not {value!r}.", name=name, known=known, value=value)
+            "{name} must be one of {known}, not {value!r}.", name=name, known=known, value=value
         )
     return value
 
@@ -256,7 +236,7 @@ def _as_column(cells: Array, name: object) -> Array:
         else:
             return _finite(numbers, "X")
     if cells.dtype != object:
-        raise InputError(tr("X holds {} values. Each cell must be a number or text.", cells.dtype))
+        raise InputError("X holds {} values. Each cell must be a number or text.", cells.dtype)
     if set(map(type, cells)) <= {float, int}:
         return _finite(to_floats(cells, "X"), "X")
     cells = np.where([_is_empty(cell) for cell in cells], np.nan, cells)
@@ -266,12 +246,10 @@ def _as_column(cells: Array, name: object) -> Array:
         return _finite(to_floats(cells, "X"), "X")
     if len(others) < len(filled) or not all(isinstance(cell, str) for cell in others):
         raise InputError(
-            tr(
-                "Column {!r} of X holds {!r}, but a column must be all numbers or all text. "
-                "Write an empty cell as None or NaN.",
-                name,
-                others[0],
-            )
+            "Column {!r} of X holds {!r}, but a column must be all numbers or all text. "
+            "Write an empty cell as None or NaN.",
+            name,
+            others[0],
         )
     return cells
 
@@ -302,5 +280,5 @@ def _is_empty(cell: object) -> bool:
 def _finite(numbers: Floats, name: str) -> Floats:
     if np.isinf(numbers).any():
         row = np.argwhere(np.isinf(numbers))[0, 0]
-        raise InputError(tr("{} holds an infinite value (inf) in row {}. Replace it.", name, row))
+        raise InputError("{} holds an infinite value (inf) in row {}. Replace it.", name, row)
     return numbers

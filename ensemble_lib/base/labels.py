@@ -6,7 +6,6 @@ import numpy as np
 
 from ensemble_lib.base.arrays import TIE, Array, Bools, Data, Floats, Ints
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.words import tr
 
 
 @dataclass(frozen=True)
@@ -36,12 +35,10 @@ class Labels:
             codes[labels == self.classes[code : code + 1]] = code
         if (codes < 0).any():
             raise InputError(
-                tr(
-                    "{!r} is not one of the classes {}. "
-                    "A classifier must predict the labels that are in y.",
-                    labels[codes < 0].tolist()[0],
-                    self.classes.tolist(),
-                )
+                "{!r} is not one of the classes {}. "
+                "A classifier must predict the labels that are in y.",
+                labels[codes < 0].tolist()[0],
+                self.classes.tolist(),
             )
         return codes
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Self, TypeVar
 
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.words import tr
 
 Kept = TypeVar("Kept")
 
@@ -19,10 +18,8 @@ class Unpickled(Generic[Kept]):
         """The rows, if they are still here."""
         if self.rows is None:
             raise InputError(
-                tr(
-                    "This needs the training rows, which a pickled model does not hold. "
-                    "Fit the model again, or do this before saving it."
-                )
+                "This needs the training rows, which a pickled model does not hold. "
+                "Fit the model again, or do this before saving it."
             )
         return self.rows
 

@@ -3,19 +3,15 @@
 import gettext
 import io
 import os
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.shipped import shipped_root
 
 LANGUAGES = {"en": "en", "zh": "zh-CN"}  # with each one's tag in HTML
 VARIABLE = "ENSEMBLE_BOOK_LANGUAGE"
-#: These word their figures and checks once, when they are imported.
-WORDED_ON_IMPORT = {"ensemble_lib.figures", "ensemble_lib.checks"}
 
 
 class Translated(str):
@@ -32,15 +28,6 @@ def english(text: object) -> str:
 def language() -> str:
     """The language in use."""
     return os.environ.get(VARIABLE) or "en"
-
-
-def set_language(name: str) -> None:
-    """Show messages, figures and verdicts in "en" or "zh". Call it before any other import."""
-    catalogue(name)
-    if name != language() and WORDED_ON_IMPORT & sys.modules.keys():
-        with speaking(name):
-            raise InputError(tr("Restart Python, and set the language before any other import."))
-    os.environ[VARIABLE] = name
 
 
 @contextmanager
@@ -95,7 +82,7 @@ def translations(name: str) -> Path:
 def catalogue(name: str) -> gettext.NullTranslations:
     """A language's messages. The browser has no Babel, and is given them compiled."""
     if name not in LANGUAGES:
-        raise InputError(f"The language must be one of {list(LANGUAGES)}, not {name!r}.")
+        raise ValueError(f"{VARIABLE} must be one of {list(LANGUAGES)}, not {name!r}.")
     if name == "en":
         return gettext.NullTranslations()
     file = translations(name) / "messages.mo"

@@ -28,7 +28,7 @@ class Dataset:
         for name in names:
             if name not in self.feature_names:
                 raise InputError(
-                    tr("There is no column {!r}. There are: {}.", name, self.feature_names)
+                    "There is no column {!r}. There are: {}.", name, self.feature_names
                 )
         X = as_table(self.X[:, [self.feature_names.index(name) for name in names]])
         return replace(self, X=X, feature_names=list(names))

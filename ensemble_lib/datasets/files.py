@@ -57,18 +57,18 @@ def read_rows(
         raw = path.read_bytes()
     except OSError as error:
         raise InputError(
-            tr("{} cannot be read: {}. Is it open in Excel?", path, error.strerror)
+            "{} cannot be read: {}. Is it open in Excel?", path, error.strerror
         ) from None
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _read_workbook(raw, sheet, notes), ""
     if sheet is not None:
-        raise InputError(tr("This is a text file, which has no sheets. Leave out sheet=."))
+        raise InputError("This is a text file, which has no sheets. Leave out sheet=.")
     return _split(_decode(raw, encoding, notes), separator, notes)
 
 
 def _check_size(size: float, most: int, message: str) -> None:
     if size > most:
-        raise InputError(tr(message, size, most))
+        raise InputError(message, size, most)
 
 
 def _unreadable(reason: str) -> InputError:
@@ -99,7 +99,7 @@ def _split(text: str, separator: str | None, notes: list[str]) -> tuple[list[Row
     quote = "'" if len(SINGLE_QUOTED.findall(sample)) > text.count('"') else '"'
     separator = separator or max(SEPARATORS, key=lambda one: _regularity(sample, one, quote))
     if not isinstance(separator, str) or len(separator) != 1:
-        raise InputError(tr("separator must be one character, not {!r}.", separator))
+        raise InputError("separator must be one character, not {!r}.", separator)
     if separator != ",":
         notes.append(tr("Cells are separated by {!r}.", separator))
     reader = _reader(text, separator, quote, strict=True)
@@ -165,9 +165,7 @@ def _choose_sheet(sheets: dict[str, Any], wanted: str | None, notes: list[str]) 
             if others and not wanted:
                 notes.append(tr("The sheet {!r} is read. For {}, pass sheet=.", name, others))
             return rows
-    raise InputError(
-        tr("No sheet that was read has a header, rows below it, and two columns or more.")
-    )
+    raise InputError("No sheet that was read has a header, rows below it, and two columns or more.")
 
 
 def _sheet_rows(sheet: Any) -> list[Row]:

@@ -27,20 +27,16 @@ class Layout(NamedTuple):
 def find_table(rows: list[Row], header: int | None, separator: str, notes: list[str]) -> Layout:
     """The table under the header on the given line. 0 means no header, and None "find it"."""
     if not rows:
-        raise InputError(tr("The file is empty."))
+        raise InputError("The file is empty.")
     if all(row.filled < 2 for row in rows):
         raise InputError(
-            tr(
-                "The file has only one column, and a table needs at least one attribute and a "
-                "target. If its cells are separated by something unusual, name it, as in "
-                'separator=":".'
-            )
+            "The file has only one column, and a table needs at least one attribute and a "
+            "target. If its cells are separated by something unusual, name it, as in "
+            'separator=":".'
         )
     lines = [row.line for row in rows]
     if header and header not in lines:
-        raise InputError(
-            tr("header={}, but that line is blank or past the end of the file.", header)
-        )
+        raise InputError("header={}, but that line is blank or past the end of the file.", header)
     start = lines.index(header or _first_row(rows).line)
     notes += _skipped(rows[:start])
     first, body = rows[start], rows[start + 1 :]
@@ -55,7 +51,7 @@ def find_table(rows: list[Row], header: int | None, separator: str, notes: list[
         first, body = Row(first.line, [""] * len(first.cells)), rows[start:]
     body = _without_asides(first, body, notes)
     if not body:
-        raise InputError(tr("There are no rows below the header on line {}.", first.line))
+        raise InputError("There are no rows below the header on line {}.", first.line)
     if first.filled and _has_row_names(first, body):
         notes.append(
             tr("Line {} is one cell short, so the first column holds row names.", first.line)
@@ -116,11 +112,9 @@ def _is_data(first: Row, body: list[Row]) -> bool:
         return True
     if alike + as_long >= max(1, new) or len(others) < len(body):
         raise InputError(
-            tr(
-                "Line {0} could hold the columns' names or a row of data. "
-                "Pass header={0} for names, or header=0 for data.",
-                first.line,
-            )
+            "Line {0} could hold the columns' names or a row of data. "
+            "Pass header={0} for names, or header=0 for data.",
+            first.line,
         )
     return False
 
@@ -190,16 +184,14 @@ def _check_lengths(header: Row, body: list[Row], separator: str) -> None:
     for line, cells in body:
         if len(cells) < needed or any(cell != "" for cell in cells[width:]):
             raise InputError(
-                tr(
-                    "The row on line {line} has {count} cells, but line {header} has {needed}. "
-                    "Write ? in an empty cell, and put quotes round a cell that holds "
-                    "{separator!r}. If the names are on another line, pass its number as header=.",
-                    line=line,
-                    count=len(cells),
-                    header=header.line,
-                    needed=needed,
-                    separator=separator,
-                )
+                "The row on line {line} has {count} cells, but line {header} has {needed}. "
+                "Write ? in an empty cell, and put quotes round a cell that holds "
+                "{separator!r}. If the names are on another line, pass its number as header=.",
+                line=line,
+                count=len(cells),
+                header=header.line,
+                needed=needed,
+                separator=separator,
             )
 
 

@@ -54,7 +54,7 @@ def load_table(
         encoding: The encoding of a text file, such as "big5".
     """
     if not isinstance(path, str | PathLike):
-        raise InputError(tr("load_table takes the name of a file, not a {}.", type(path).__name__))
+        raise InputError("load_table takes the name of a file, not a {}.", type(path).__name__)
     check_option("decimal", decimal, [None, ".", ","])
     header = None if header is None else check_count("header", header, least=0)
     notes: list[str] = []
@@ -73,13 +73,11 @@ def load_table(
     y = columns.pop(target)
     if target not in categories and (mark := min(DOUBTFUL.intersection(y), default="")):
         raise InputError(
-            tr(
-                "In the target {target!r}, {mark!r} could be a class or a missing value. For a "
-                "class, pass categories=[{target!r}]. "
-                "To leave those rows out, pass empty=[{mark!r}].",
-                target=target,
-                mark=mark,
-            )
+            "In the target {target!r}, {mark!r} could be a class or a missing value. For a "
+            "class, pass categories=[{target!r}]. "
+            "To leave those rows out, pass empty=[{mark!r}].",
+            target=target,
+            mark=mark,
         )
     aside = {}
     for place, (name, column) in enumerate(list(columns.items())):
@@ -101,7 +99,7 @@ def _named(names: Collection[str] | None, table: Layout) -> set[str]:
     for name in names:
         if name not in table.columns:
             known = listed([*map(repr, table.columns)], most=100)
-            raise InputError(tr("There is no column {!r}. The columns are {}.", name, known))
+            raise InputError("There is no column {!r}. The columns are {}.", name, known)
     return set(names)
 
 
@@ -128,13 +126,11 @@ def _read_columns(
         if doubtful and columns[name].dtype != object and (not mark or mark != (named or mark)):
             line = table.lines[cells.index(doubtful)]
             raise InputError(
-                tr(
-                    "In {name!r}, {doubtful!r} on line {line} could be a fraction or thousands. "
-                    'Use one decimal mark, and name it: decimal="." or ",".',
-                    name=name,
-                    doubtful=doubtful,
-                    line=line,
-                )
+                "In {name!r}, {doubtful!r} on line {line} could be a fraction or thousands. "
+                'Use one decimal mark, and name it: decimal="." or ",".',
+                name=name,
+                doubtful=doubtful,
+                line=line,
             )
     return columns
 

@@ -60,12 +60,10 @@ def compare(
     """
     if not isinstance(data, Dataset):
         raise InputError(
-            tr('compare takes a Dataset: load_table("file.csv"), or Dataset(X, y, column_names).')
+            'compare takes a Dataset: load_table("file.csv"), or Dataset(X, y, column_names).'
         )
     if groups is not None and time is not None:
-        raise InputError(
-            tr("Folds can follow groups or time, but not both. Give only one of them.")
-        )
+        raise InputError("Folds can follow groups or time, but not both. Give only one of them.")
     data, key = _without_key(data, *(("time", time) if groups is None else ("groups", groups)))
     X = as_table(data.X)
     y, notes = as_targets(data.y, len(X)), list(data.notes)
@@ -138,11 +136,9 @@ def _dates(texts: Array, name: str) -> Array:
         return np.array([datetime.fromisoformat(text).replace(tzinfo=None) for text in padded])
     except ValueError:
         raise InputError(
-            tr(
-                "The column {!r} cannot be put in order of time. "
-                "Write numbers, or dates with the year first, such as 2024-03-09.",
-                name,
-            )
+            "The column {!r} cannot be put in order of time. "
+            "Write numbers, or dates with the year first, such as 2024-03-09.",
+            name,
         ) from None
 
 
@@ -151,7 +147,7 @@ def _by_name(models: Any) -> dict[str, Any] | None:
         return None
     given = list(models.items()) if isinstance(models, Mapping) else models
     if not isinstance(given, list | tuple) or not given:
-        raise InputError(tr("models must be a list of models, or a dict of them by name."))
+        raise InputError("models must be a list of models, or a dict of them by name.")
     pairs = [one if isinstance(one, tuple) else (type(one).__name__, one) for one in given]
     names = [str(name) for name, _ in pairs]
     return {

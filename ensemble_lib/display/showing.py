@@ -4,7 +4,6 @@ from typing import Any
 
 from ensemble_lib.base.arrays import Data
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.words import tr
 from ensemble_lib.display.cells.outputs import CURRENT
 from ensemble_lib.display.shown import PageFigure, Shown
 from ensemble_lib.figures.kit import Figure
@@ -14,13 +13,11 @@ from ensemble_lib.figures.own_model import boundary_figure
 def show(figure: Figure, **controls: Any) -> Shown:
     """A figure with its controls, starting at the given values: `show(adaboost_rounds, size=7)`."""
     if not isinstance(figure, Figure):
-        raise InputError(tr("show takes one of the book's figures. For a model, use boundary."))
+        raise InputError("show takes one of the book's figures. For a model, use boundary.")
     values = figure.values(**controls)
     for name in values:
         if hasattr(Shown, name) or name in ("data", "seed", "figure", "rows", "v", "edits"):
-            raise InputError(
-                tr("A control cannot be named {!r}: figures use that name already.", name)
-            )
+            raise InputError("A control cannot be named {!r}: figures use that name already.", name)
     if CURRENT.get():
         return PageFigure(figure, values)
     from ensemble_lib.display.widget import widget_class  # a web page has no widgets

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.words import tr
 from ensemble_lib.datasets import Dataset
 from ensemble_lib.display.pack import pack
 from ensemble_lib.figures.kit import Figure
@@ -25,7 +24,7 @@ class Shown:
         """The points as they now stand, with the reader's edits."""
         points = self.figure.points(self.edits.get("data"), self.edits.get("rows"))
         if points is None:
-            raise InputError(tr("The figure {!r} has no points.", self.figure.name))
+            raise InputError("The figure {!r} has no points.", self.figure.name)
         return Dataset(points.X, points.y, [points.x_axis.label, points.y_axis.label])
 
     @property
@@ -46,17 +45,17 @@ class Shown:
         kind = path.suffix.lower()
         if kind not in (".png", ".svg", ".gif"):
             raise InputError(
-                tr("The file's ending must be one of '.png', '.svg', '.gif', not {!r}.", kind)
+                "The file's ending must be one of '.png', '.svg', '.gif', not {!r}.", kind
             )
         if path.exists() and not overwrite:
-            raise InputError(tr("{} exists. Choose another name, or pass overwrite=True.", path))
+            raise InputError("{} exists. Choose another name, or pass overwrite=True.", path)
         path.parent.mkdir(parents=True, exist_ok=True)
         if kind != ".gif":
             path.write_bytes(picture(self._scene(), kind[1:]))
             return path
         sliders = [control for control in self.figure.controls if control.kind == "slider"]
         if not sliders:
-            raise InputError(tr("This figure has no slider to play. Save it as .png or .svg."))
+            raise InputError("This figure has no slider to play. Save it as .png or .svg.")
         played = max(sliders, key=lambda slider: slider.play)
         save_gif((self._scene(**{played.name: value}) for value in played.values), path)
         return path

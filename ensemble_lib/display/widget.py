@@ -9,7 +9,6 @@ import anywidget
 import traitlets
 
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.words import tr
 from ensemble_lib.display.pack import pack
 from ensemble_lib.display.page import FIGURE, WEB, figure_html, script, style
 from ensemble_lib.display.picture import picture
@@ -55,9 +54,7 @@ def widget_class(names: tuple[str, ...]) -> type[FigureWidget]:
     """A widget class with one synchronised trait for each of these controls."""
     for name in names:
         if hasattr(FigureWidget, name):
-            raise InputError(
-                tr("A control cannot be named {!r}: widgets use that name already.", name)
-            )
+            raise InputError("A control cannot be named {!r}: widgets use that name already.", name)
 
     def check(widget: FigureWidget, proposal: dict[str, Any]) -> Any:
         name = proposal["trait"].name

@@ -139,10 +139,8 @@ class AdaBoostClassifier(Voters, AdditiveClassifier):
         vote, rounds = adaboost(rows, self._learner(rows), seeds, draws if self.resample else 0)
         if not rounds:
             raise InputError(
-                tr(
-                    "No learner beats chance on these data, so there is nothing to boost. "
-                    "Try a stronger learner, such as a deeper tree."
-                )
+                "No learner beats chance on these data, so there is nothing to boost. "
+                "Try a stronger learner, such as a deeper tree."
             )
         self.vote_, self.rounds_, self.estimator_weights_ = vote, rounds, vote.weights
         self.estimator_errors_ = np.array([one.error for one in rounds])
@@ -162,10 +160,8 @@ class AdaBoostClassifier(Voters, AdditiveClassifier):
         learner = rows.checked(DecisionStump() if self.estimator is None else self.estimator)
         if not (self.resample or takes_weights(learner)):
             raise InputError(
-                tr(
-                    "{}.fit takes no sample_weight, so it cannot be boosted by re-weighting. "
-                    "Boost it by re-sampling: pass resample=True.",
-                    type(learner).__name__,
-                )
+                "{}.fit takes no sample_weight, so it cannot be boosted by re-weighting. "
+                "Boost it by re-sampling: pass resample=True.",
+                type(learner).__name__,
             )
         return learner

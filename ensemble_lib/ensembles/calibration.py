@@ -11,7 +11,7 @@ from ensemble_lib.base.arrays import TINY, Array, Data, Floats, Seed
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Classifier, Learner
 from ensemble_lib.base.inputs import as_values, as_weights, check_option
-from ensemble_lib.base.words import later, tr
+from ensemble_lib.base.words import later
 from ensemble_lib.ensembles.members import parts_with, probabilities
 from ensemble_lib.ensembles.rows import Rows
 from ensemble_lib.learners.linear import LogisticRegression
@@ -137,9 +137,7 @@ class CalibratedClassifierCV(Classifier):
             part.decision_function_shape = "ovr"  # a score for each class, not for each pair
         scores = np.reshape(member.decision_function(table), (len(table), -1))
         if scores.shape[1] != (1 if K == 2 else K):
-            raise InputError(
-                tr("Calibration needs a score for each class, and {!r} has none.", member)
-            )
+            raise InputError("Calibration needs a score for each class, and {!r} has none.", member)
         return scores if K == 2 else leads(scores)
 
 
@@ -147,6 +145,6 @@ def _read(scores: Data, y: Data, weights: Data) -> tuple[Floats, Array, Floats]:
     scores = SCORES(scores, "scores")
     marks = as_values(y, len(scores))
     if not np.isin(marks, [1, 0, -1]).all():
-        raise InputError(tr("y must be 1 for the class in question, and 0 or −1 for the rest."))
+        raise InputError("y must be 1 for the class in question, and 0 or −1 for the rest.")
     w = as_weights(weights, len(scores))
     return scores[w > 0], marks[w > 0] == 1, w[w > 0]

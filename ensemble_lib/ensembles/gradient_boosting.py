@@ -11,7 +11,6 @@ from ensemble_lib.base.arrays import TIE, TINY, Array, Data, Floats, Ints, Seed,
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Estimator, Regressor
 from ensemble_lib.base.scores import softmax
-from ensemble_lib.base.words import tr
 from ensemble_lib.ensembles.additive import AdditiveClassifier
 from ensemble_lib.ensembles.members import member_seeds
 from ensemble_lib.ensembles.rows import Rows
@@ -102,11 +101,9 @@ class GradientBoosting(Estimator):
         rate: object = self.learning_rate
         if not isinstance(rate, Real) or not 0 < float(rate) <= 2:
             raise InputError(
-                tr(
-                    "learning_rate must be above 0 and at most 2, not {!r}. "
-                    "Try 0.1: a step of more than twice the residual would leave a larger one.",
-                    rate,
-                )
+                "learning_rate must be above 0 and at most 2, not {!r}. "
+                "Try 0.1: a step of more than twice the residual would leave a larger one.",
+                rate,
             )
         return float(rate)
 

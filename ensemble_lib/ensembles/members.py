@@ -62,11 +62,9 @@ def parts_with(setting: str, learner: Any) -> list[Any]:
 def check_learner(learner: object, classifies: bool) -> None:
     """Refuse a would-be member that cannot be one."""
     if isinstance(learner, type):
-        raise InputError(tr("Pass a learner, {}(), and not its class.", learner.__name__))
+        raise InputError("Pass a learner, {}(), and not its class.", learner.__name__)
     if not (hasattr(learner, "fit") and hasattr(learner, "predict")):
-        raise InputError(
-            tr("A member needs the methods fit and predict, and {!r} lacks one.", learner)
-        )
+        raise InputError("A member needs the methods fit and predict, and {!r} lacks one.", learner)
     if isinstance(learner, Regressor if classifies else Classifier):
         raise InputError(
             tr("This ensemble's members must be classifiers, and {!r} is not one.", learner)
@@ -89,12 +87,10 @@ def answers(members: Sequence[Any], X: Array, labels: Labels | None = None) -> I
             yield said.astype(float) if labels is None else labels.encode(said)
         else:
             raise InputError(
-                tr(
-                    "{member!r} gave {answers} answers for {rows} rows.",
-                    member=member,
-                    answers=len(said),
-                    rows=len(X),
-                )
+                "{member!r} gave {answers} answers for {rows} rows.",
+                member=member,
+                answers=len(said),
+                rows=len(X),
             )
 
 

@@ -5,7 +5,6 @@ from typing import Any, Self
 
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Estimator, Learner
-from ensemble_lib.base.words import tr
 
 #: Learners, each alone or as a (name, learner) pair.
 Learners = Sequence[Learner | tuple[str, Learner]]
@@ -43,19 +42,15 @@ class Mixed(Estimator):
         """The members' learners. Their names are checked, and kept."""
         named = _named(self.estimators)
         if not named:
-            raise InputError(
-                tr("estimators must be a list of learners, or of (name, learner) pairs.")
-            )
+            raise InputError("estimators must be a list of learners, or of (name, learner) pairs.")
         names, learners = [name for name, _ in named], [learner for _, learner in named]
         taken = [*names, *self.get_params(deep=False)]
         for name in names:
             if not isinstance(name, str) or "__" in name or taken.count(name) > 1:
                 raise InputError(
-                    tr(
-                        "A member cannot be named {!r}. Its name must be text without '__', and "
-                        "differ from those of the other members and of the ensemble's settings.",
-                        name,
-                    )
+                    "A member cannot be named {!r}. Its name must be text without '__', and "
+                    "differ from those of the other members and of the ensemble's settings.",
+                    name,
                 )
         self.names_: list[str] = names
         return learners

@@ -12,7 +12,7 @@ from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.floats import check_squarable
 from ensemble_lib.base.inputs import as_targets, as_values, check_count, check_size
 from ensemble_lib.base.scores import log_softmax
-from ensemble_lib.base.words import later, tr
+from ensemble_lib.base.words import later
 from ensemble_lib.ensembles import gradient_boosting as plain
 from ensemble_lib.ensembles.members import member_seeds
 from ensemble_lib.ensembles.rows import Rows
@@ -133,7 +133,7 @@ class NewtonBoosting(plain.GradientBoosting):
         if eval_set is not None:
             if not (isinstance(eval_set, list) and eval_set and len(eval_set[-1]) == 2):
                 raise InputError(
-                    tr("eval_set must be a list of (X, y) pairs, such as [(X_val, y_val)].")
+                    "eval_set must be a list of (X, y) pairs, such as [(X_val, y_val)]."
                 )
             X, y = self._table(eval_set[-1][0]), eval_set[-1][1]
             y = rows.labels.encode(as_targets(y, len(X))) if rows.labels else as_values(y, len(X))
@@ -142,10 +142,8 @@ class NewtonBoosting(plain.GradientBoosting):
             return rows, None
         if len(rows) < 5 or (rows.labels and np.bincount(rows.y).min() < 2):
             raise InputError(
-                tr(
-                    "Early stopping holds out a fifth of the rows, so it needs at least five rows, "
-                    "and two of each class."
-                )
+                "Early stopping holds out a fifth of the rows, so it needs at least five rows, "
+                "and two of each class."
             )
         kept, held = rows.folds(5, seed)[0]
         return rows[kept], rows[held]

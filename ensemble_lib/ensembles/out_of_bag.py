@@ -15,7 +15,6 @@ from ensemble_lib.base.arrays import Ints
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.floats import check_squarable
 from ensemble_lib.base.labels import decoded
-from ensemble_lib.base.words import tr
 from ensemble_lib.ensembles.bagging import Bagging
 from ensemble_lib.ensembles.members import Constant
 from ensemble_lib.ensembles.rows import Rows
@@ -30,9 +29,7 @@ Unseen = Rows  #: the training rows that one member never saw, with weights that
 def unseen_rows(bag: Bagging) -> Iterator[tuple[Any, Ints, Unseen]]:
     """Each member that left some row out, with its sample's counts and the rows left out."""
     if not isinstance(bag, Bagging):
-        raise InputError(
-            tr("Only bagging and forests have out-of-bag rows, and {!r} is neither.", bag)
-        )
+        raise InputError("Only bagging and forests have out-of-bag rows, and {!r} is neither.", bag)
     rows = bag.training_.get()
     check_squarable(np.ptp(rows.y), "y")
     for member, counts in zip(bag.estimators_, bag.sample_counts_, strict=True):
@@ -99,7 +96,7 @@ def _copy(bag: Bag, kind: type) -> Bag:
     for member, _, _ in unseen_rows(bag):
         if not isinstance(member, kind):
             raise InputError(
-                tr("This needs members of the library's kind {}, not {!r}.", kind.__name__, member)
+                "This needs members of the library's kind {}, not {!r}.", kind.__name__, member
             )
     tuned = copy.deepcopy(bag)
     vars(tuned).pop("oob_", None)  # that was the estimate for the members as they were

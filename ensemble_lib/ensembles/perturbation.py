@@ -12,7 +12,6 @@ import numpy as np
 from ensemble_lib.base.arrays import Array, Data, Floats, Ints, Seed
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Classifier, Learner
-from ensemble_lib.base.words import tr
 from ensemble_lib.ensembles.members import answers, member_seeds, probabilities
 from ensemble_lib.ensembles.rows import Rows
 from ensemble_lib.learners.tree import DecisionTreeClassifier, n_candidates
@@ -87,9 +86,7 @@ class FlippedOutputs(Perturbed):
     def perturb(self, codes: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
         """Flipped outputs: every column, and some labels moved on to another class."""
         if not isinstance(self.rate, Real) or not 0 <= self.rate <= 1:
-            raise InputError(
-                tr("rate is a chance, so it must be from 0 to 1, not {!r}.", self.rate)
-            )
+            raise InputError("rate is a chance, so it must be from 0 to 1, not {!r}.", self.rate)
         order = self.labels_.first_seen  # not the sorted order, which renaming would change
         flipped = rng.random(len(codes)) < self.rate
         steps = flipped * rng.integers(1, len(order), size=len(codes))

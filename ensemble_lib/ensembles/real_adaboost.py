@@ -10,7 +10,6 @@ import numpy as np
 from ensemble_lib.base.arrays import Data, Floats, Seed
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Learner
-from ensemble_lib.base.words import tr
 from ensemble_lib.ensembles.adaboost import distribution_from
 from ensemble_lib.ensembles.additive import AdditiveClassifier
 from ensemble_lib.ensembles.members import member_seeds, probabilities, takes_weights
@@ -59,11 +58,9 @@ class RealAdaBoostClassifier(AdditiveClassifier):
         learner = rows.checked(DecisionStump("gini") if self.estimator is None else self.estimator)
         if not (takes_weights(learner) and hasattr(learner, "predict_proba")):
             raise InputError(
-                tr(
-                    "Real AdaBoost needs a learner that has predict_proba and takes sample_weight, "
-                    "and {} does not. Use AdaBoostClassifier for it.",
-                    type(learner).__name__,
-                )
+                "Real AdaBoost needs a learner that has predict_proba and takes sample_weight, "
+                "and {} does not. Use AdaBoostClassifier for it.",
+                type(learner).__name__,
             )
         seeds = member_seeds(self.random_state, self.n_estimators)
         self.estimators_ = list(real_adaboost(rows, learner, seeds))

@@ -12,7 +12,6 @@ from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.folds import folds
 from ensemble_lib.base.labels import Labels, decoded
 from ensemble_lib.base.scores import losses
-from ensemble_lib.base.words import tr
 from ensemble_lib.ensembles import members
 from ensemble_lib.learners.engine import Columns, walk
 from ensemble_lib.learners.tree import Tree, is_own_tree
@@ -63,7 +62,7 @@ class Rows:
         if members.takes_weights(learner):
             extra = {"sample_weight": rows.weights} if (rows.weights != 1).any() else {}
         elif (rows.weights % 1).any() or rows.weights.sum() > MOST_COPIES:
-            raise InputError(tr("{!r} takes no sample_weight. Fit without, or drop it.", learner))
+            raise InputError("{!r} takes no sample_weight. Fit without, or drop it.", learner)
         else:
             rows = rows[np.arange(len(rows)).repeat(rows.weights.astype(np.intp))]
         member = members.unfitted(learner)

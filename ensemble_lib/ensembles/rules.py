@@ -19,7 +19,7 @@ from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.floats import as_array, magnitude
 from ensemble_lib.base.inputs import as_generator, as_shares, as_targets, check_count
 from ensemble_lib.base.labels import Labels, leaders
-from ensemble_lib.base.words import later, tr
+from ensemble_lib.base.words import later
 
 
 class Rejection(Enum):
@@ -84,7 +84,7 @@ def log_odds_weights(errors: Data, n_classes: int = 2) -> Floats:
     errors = SHARE_LIST(errors, "errors")
     useful = errors < 1 - 1 / check_count("n_classes", n_classes, least=2) - TIE
     if not useful.any():
-        raise InputError(tr("At least one of the error rates must beat chance."))
+        raise InputError("At least one of the error rates must beat chance.")
     if not errors.all():
         return normalised(errors == 0, len(errors))
     weights, errors = np.zeros(len(errors)), errors[useful]
@@ -119,7 +119,7 @@ def weighted_vote(votes: Data, weights: Data, confidence: Data = None, rng: Seed
     if confidence is not None:
         sure = _numbers(confidence, "confidence", weights)
         if sure.shape != votes.shape:
-            raise InputError(tr("confidence must hold one number for each vote."))
+            raise InputError("confidence must hold one number for each vote.")
         tie_breaks.append(weighted_average(sure.reshape(len(ballots), -1, 1) * ballots, weights))
     if rng is not None:
         tie_breaks.append(labels.by_code(as_generator(rng).random(shares.shape)))
@@ -131,7 +131,7 @@ def soft_vote(probabilities: Data, weights: Data = None) -> Any:
     probabilities = by_member(probabilities, "probabilities", weights)
     shares = weighted_average(SIZES(probabilities, "probabilities"), weights)
     if not shares.ndim:
-        raise InputError(tr("probabilities must hold, for each member, one for each class."))
+        raise InputError("probabilities must hold, for each member, one for each class.")
     return leaders(shares).argmax(axis=-1)
 
 
@@ -151,7 +151,7 @@ def majority(shares: Floats, labels: Labels) -> Array:
     """Each row's majority label or `REJECT`, in an array of objects so that neither is recast."""
     shares = np.atleast_2d(VOTE_SHARES(shares, "shares"))
     if shares.shape[1] != len(labels):
-        raise InputError(tr("shares must hold one share for each of the {} classes.", len(labels)))
+        raise InputError("shares must hold one share for each of the {} classes.", len(labels))
     winners = labels.classes[labels.winners(shares)].astype(object)
     winners[~has_majority(shares)] = REJECT
     return winners
@@ -166,15 +166,11 @@ def _as_error_products(C: Data) -> Floats:
     C = np.atleast_1d(NUMBERS(C, "C"))
     C = C / magnitude(C)
     if C.shape != (len(C), len(C)) or np.linalg.matrix_rank(C) < len(C):
-        raise InputError(
-            tr("C must be square and invertible. Drop any member that repeats others.")
-        )
+        raise InputError("C must be square and invertible. Drop any member that repeats others.")
     if not np.allclose(C, C.T) or np.linalg.eigvalsh(C).min() < 0:
         raise InputError(
-            tr(
-                "C must be symmetric and positive definite, as mean products of errors are. "
-                "Check that its rows and its columns are in the same order."
-            )
+            "C must be symmetric and positive definite, as mean products of errors are. "
+            "Check that its rows and its columns are in the same order."
         )
     return C
 
@@ -183,9 +179,7 @@ def _ballots(table: Array) -> tuple[Labels, Floats]:
     """The labels that were voted for, and the votes as 0 and 1: member × row × class."""
     ragged = table.dtype == object and any(np.ndim(vote) for vote in table.flat)
     if ragged or table.ndim not in (1, 2) or not table.size:
-        raise InputError(
-            tr("votes must hold a label for each member, or equally long rows of labels.")
-        )
+        raise InputError("votes must hold a label for each member, or equally long rows of labels.")
     cast = as_targets(
         list(table.flat) if table.dtype == object else table.ravel(), table.size, "votes"
     )

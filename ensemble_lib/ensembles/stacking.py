@@ -11,7 +11,6 @@ from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Classifier, Learner, Regressor
 from ensemble_lib.base.inputs import as_numbers, check_option
 from ensemble_lib.base.labels import Labels, decoded
-from ensemble_lib.base.words import tr
 from ensemble_lib.ensembles.members import answers, probabilities
 from ensemble_lib.ensembles.mixed import Learners, Mixed
 from ensemble_lib.ensembles.rows import Rows
@@ -73,7 +72,7 @@ class MultiResponseRegression(Classifier):
         """The table as class × row × member."""
         K = len(self.classes_)
         if table.shape[1] % K:
-            raise InputError(tr("X must hold {} columns for each member, one for each class.", K))
+            raise InputError("X must hold {} columns for each member, one for each class.", K)
         return as_numbers(table, self).reshape(len(table), -1, K).transpose(2, 0, 1)
 
 

@@ -65,20 +65,18 @@ def _two_columns(X: Data, y: Data, names: Data) -> Dataset:
     table = as_table(X)
     if table.shape[1] != 2:
         raise InputError(
-            tr(
-                "A boundary is drawn over two columns, and X has {}. "
-                'Choose two, as in X[:, [0, 1]] or data.select("density", "sugar").',
-                table.shape[1],
-            )
+            "A boundary is drawn over two columns, and X has {}. "
+            'Choose two, as in X[:, [0, 1]] or data.select("density", "sugar").',
+            table.shape[1],
         )
     on_melons = np.array_equal(table, MELONS.X)
     default = [MELONS.x_axis.label, MELONS.y_axis.label] if on_melons else ["x₁", "x₂"]
     names = [str(name) for name in (column_names(X) or default if names is None else names)]
     if len(names) != 2:
-        raise InputError(tr("Give two names, one for each column, not {}.", names))
+        raise InputError("Give two names, one for each column, not {}.", names)
     for name, cells in zip(names, table.T, strict=True):
         if table.dtype == object and any(isinstance(cell, str) for cell in cells):
-            raise InputError(tr("The column {!r} holds text. Choose two numeric columns.", name))
+            raise InputError("The column {!r} holds text. Choose two numeric columns.", name)
     return Dataset(table, as_targets(y, len(table)), names)
 
 
@@ -86,12 +84,10 @@ def _drawn_points(data: Dataset) -> tuple[PointSet, str]:
     """The rows that can be drawn, under their own row numbers, and a note on any left out."""
     complete = np.flatnonzero(~np.isnan(data.X).any(axis=1))
     if not len(complete):
-        raise InputError(tr("No row has a number in both columns, so there is nothing to draw."))
+        raise InputError("No row has a number in both columns, so there is nothing to draw.")
     everything = PointSet.of(tr("your data"), replace(data, X=np.nan_to_num(data.X)))
     if len(everything.classes) > MOST_CLASSES:
-        raise InputError(
-            tr("y has over {} different values. A boundary needs classes.", MOST_CLASSES)
-        )
+        raise InputError("y has over {} different values. A boundary needs classes.", MOST_CLASSES)
     drawn = np.sort(np.random.default_rng(0).permutation(complete)[:MOST_DRAWN])
     plane = PointSet.of("", replace(data, X=data.X[complete], y=data.y[complete]))
     rows = tuple(everything.rows[i] for i in drawn)
@@ -140,12 +136,10 @@ def _matched_by_name(model: Any, names: Data, frame: Any) -> Any:
         return model
     if known[::-1] != list(names):
         raise InputError(
-            tr(
-                "{model} was fitted on the columns {known}, not on {given}.",
-                model=type(model).__name__,
-                known=known,
-                given=list(names),
-            )
+            "{model} was fitted on the columns {known}, not on {given}.",
+            model=type(model).__name__,
+            known=known,
+            given=list(names),
         )
     return _Adapted(model, lambda X: X[:, ::-1])
 

@@ -110,11 +110,9 @@ def _way_to(nodes: Nodes, end: int | None) -> set[int]:
 def tree_diagram(tree: DecisionTreeClassifier, feature_names: Sequence[str]) -> Figure:
     """A figure of any fitted classification tree, to pass to `show`."""
     if not isinstance(tree, DecisionTreeClassifier) or not hasattr(tree, "tree_"):
-        raise InputError(tr("tree_diagram needs a fitted DecisionTreeClassifier or DecisionStump."))
+        raise InputError("tree_diagram needs a fitted DecisionTreeClassifier or DecisionStump.")
     if len(feature_names) != tree.n_features_in_:
-        raise InputError(
-            tr("Give one name for each of the tree's {} columns.", tree.n_features_in_)
-        )
+        raise InputError("Give one name for each of the tree's {} columns.", tree.n_features_in_)
     diagram = Diagram(tree, feature_names, np.asarray(tree.classes_).astype(str).tolist())
     readout = {tr("Depth"): tree.get_depth(), tr("Leaves"): tree.get_n_leaves()}
     return Figure(

@@ -12,7 +12,6 @@ from ensemble_lib.base.arguments import SIZES
 from ensemble_lib.base.arrays import TINY, Data, Floats
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.floats import magnitude
-from ensemble_lib.base.words import tr
 
 
 def entropy(weights: Data) -> Floats:
@@ -56,7 +55,7 @@ COSTS: dict[str, Cost] = {"entropy": _entropy_cost, "gini": _gini_cost, "error":
 def _per_unit_weight(cost: Cost, weights: Data) -> Floats:
     weights = SIZES(weights, "weights")
     if not weights.ndim:
-        raise InputError(tr("weights must be a list, with the weight of each class."))
+        raise InputError("weights must be a list, with the weight of each class.")
     weights = weights / magnitude(weights, axis=0)
     total = weights.sum(axis=0)
     return np.asarray(cost(weights, total) / (total + TINY))[()]

@@ -10,7 +10,6 @@ from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Classifier, Estimator, Regressor
 from ensemble_lib.base.floats import SQUARABLE
 from ensemble_lib.base.inputs import as_numbers, check_count
-from ensemble_lib.base.words import tr
 
 DISTANCES = 200_000  # how many are held in memory at a time
 
@@ -27,7 +26,7 @@ class Neighbours(Estimator):
         table, self.y_, _ = self._begin_fit(X, y)
         if check_count("n_neighbors", self.n_neighbors) > len(table):
             raise InputError(
-                tr("n_neighbors is {}, but X has only {} rows.", self.n_neighbors, len(table))
+                "n_neighbors is {}, but X has only {} rows.", self.n_neighbors, len(table)
             )
         self.rows_ = as_numbers(table, self).copy()
         return self

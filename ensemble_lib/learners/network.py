@@ -12,7 +12,6 @@ from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Classifier, Estimator, Regressor
 from ensemble_lib.base.inputs import as_generator, as_numbers, check_count
 from ensemble_lib.base.scores import softmax
-from ensemble_lib.base.words import tr
 from ensemble_lib.learners.scaling import Scaling
 
 
@@ -34,7 +33,7 @@ class Network(Estimator):
         """Train, and pause after every epoch so that the network can be judged or copied."""
         n_hidden = check_count("hidden_layer_sizes", self.hidden_layer_sizes)
         if not (isinstance(rate := self.learning_rate_init, Real) and 0 < float(rate) < np.inf):
-            raise InputError(tr("learning_rate_init must be a positive number, not {!r}.", rate))
+            raise InputError("learning_rate_init must be a positive number, not {!r}.", rate)
         table, y, weights = self._begin_fit(X, y, sample_weight)
         targets = self._targets(y, weights)
         self.scaling_: Scaling = Scaling.of(as_numbers(table, self), weights)

@@ -7,7 +7,6 @@ import numpy as np
 
 from ensemble_lib.base.arrays import TIE, TINY, Floats
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.words import tr
 
 MOST_STEPS = 100  # of Newton's method, which seldom needs more than fifteen
 MOST_UNKNOWNS = 4000  # the Hessian has the square of this many entries
@@ -17,7 +16,7 @@ HEAVIEST = 1e20  # the largest weight of a row for which those steps are enough
 def penalty(C: float, d: int, weights: Floats) -> Floats:
     """The penalty on each of d coefficients, and none on the intercept."""
     if not isinstance(C, Real) or not C >= TINY:
-        raise InputError(tr("C must be a number above 0, not {!r}.", C))
+        raise InputError("C must be a number above 0, not {!r}.", C)
     check_against_a_penalty(weights)
     return np.append(np.full(d, 1 / C), 0)
 
@@ -26,12 +25,10 @@ def check_against_a_penalty(weights: Floats) -> None:
     """Refuse weights of an extreme size, where their ratios are not all that counts."""
     if not 1 / HEAVIEST <= weights.max() <= HEAVIEST:
         raise InputError(
-            tr(
-                "The size of sample_weight counts against this learner's penalty, so the largest "
-                "weight must lie from {:g} to {:g}. Rescale the weights.",
-                1 / HEAVIEST,
-                HEAVIEST,
-            )
+            "The size of sample_weight counts against this learner's penalty, so the largest "
+            "weight must lie from {:g} to {:g}. Rescale the weights.",
+            1 / HEAVIEST,
+            HEAVIEST,
         )
 
 
@@ -39,12 +36,10 @@ def newton(objective: Callable[[Floats], tuple[float, Floats, Floats]], ridge: F
     """Minimise a convex loss plus ½ Σ ridge · w². `objective` gives loss, gradient and Hessian."""
     if len(ridge) > MOST_UNKNOWNS:
         raise InputError(
-            tr(
-                "This learner would solve for {:,} weights at once, and its limit is {:,}. "
-                "Use fewer columns or classes, or use trees.",
-                len(ridge),
-                MOST_UNKNOWNS,
-            )
+            "This learner would solve for {:,} weights at once, and its limit is {:,}. "
+            "Use fewer columns or classes, or use trees.",
+            len(ridge),
+            MOST_UNKNOWNS,
         )
     w, step, least = np.zeros(len(ridge)), np.zeros(len(ridge)), np.inf
     for _ in range(MOST_STEPS):

@@ -7,7 +7,6 @@ import numpy as np
 from ensemble_lib.base.arrays import Floats
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.floats import SQUARABLE, magnitude
-from ensemble_lib.base.words import tr
 
 
 @dataclass(frozen=True)
@@ -33,11 +32,9 @@ class Scaling:
             scaled = self._per_spread(table - self.origin - self.mean)
         if (far := abs(scaled) > SQUARABLE).any():
             raise InputError(
-                tr(
-                    "The value {:.3g} is too far from the training rows to compute with. "
-                    "Check its units.",
-                    table[far][0],
-                )
+                "The value {:.3g} is too far from the training rows to compute with. "
+                "Check its units.",
+                table[far][0],
             )
         return scaled
 
@@ -62,5 +59,5 @@ class Scaling:
 
 def _held(numbers: Floats) -> Floats:
     if not np.isfinite(numbers).all():
-        raise InputError(tr("In these units the result is too large for a float. Rescale X or y."))
+        raise InputError("In these units the result is too large for a float. Rescale X or y.")
     return numbers

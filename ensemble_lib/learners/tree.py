@@ -11,7 +11,6 @@ from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Classifier, Estimator, Regressor
 from ensemble_lib.base.inputs import check_count, check_option
 from ensemble_lib.base.labels import Labels, decoded
-from ensemble_lib.base.words import tr
 from ensemble_lib.learners.engine import LEAF, Classes, Columns, Grower, Target, Values, walk
 from ensemble_lib.learners.impurity import COSTS
 
@@ -125,5 +124,5 @@ def n_candidates(max_features: int | str | None, d: int) -> int:
         rules = {"log2": np.log2, "sqrt": np.sqrt}
         return max(1, int(rules[check_option("max_features", max_features, rules)](d)))
     if check_count("max_features", max_features) > d:
-        raise InputError(tr("max_features is {}, but X has only {} columns.", max_features, d))
+        raise InputError("max_features is {}, but X has only {} columns.", max_features, d)
     return max_features

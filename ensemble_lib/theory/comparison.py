@@ -139,12 +139,9 @@ def cross_validate(
     classifies, X = task == "classification", as_table(data.X)
     if len(data.feature_names) != X.shape[1]:
         raise InputError(
-            tr(
-                "The Dataset has {} columns and {} column names. "
-                "Give one name for each column of X.",
-                X.shape[1],
-                len(data.feature_names),
-            )
+            "The Dataset has {} columns and {} column names. Give one name for each column of X.",
+            X.shape[1],
+            len(data.feature_names),
         )
     y = (as_targets if classifies else as_values)(data.y, len(X))
     labels = _classes(y, data.target_name) if classifies else None
@@ -201,29 +198,25 @@ def _check_usable(
 ) -> None:
     if metric not in (usable := _metrics(bool(rows.labels))):
         known = ", ".join(map(repr, usable))
-        raise InputError(tr("For this target, metric must be one of {}, not {!r}.", known, metric))
+        raise InputError("For this target, metric must be one of {}, not {!r}.", known, metric)
     for name, model in models.items():
         if (
             not hasattr(rows.checked(model), "predict_proba")
             and METRICS[metric].needs_probabilities
         ):
             raise InputError(
-                tr(
-                    "The metric {!r} needs probabilities, and {} has no predict_proba. "
-                    "Wrap it in CalibratedClassifierCV, or choose another metric.",
-                    metric,
-                    name,
-                )
+                "The metric {!r} needs probabilities, and {} has no predict_proba. "
+                "Wrap it in CalibratedClassifierCV, or choose another metric.",
+                metric,
+                name,
             )
     if metric in ("auc", "f1") and any(
         len(set(rows.y[test])) < rows.n_classes for _, test in dealt
     ):
         raise InputError(
-            tr(
-                "The metric {!r} needs every class in every held-out fold, and one fold lacks a "
-                'class. Use fewer folds, or the metric "balanced_error".',
-                metric,
-            )
+            "The metric {!r} needs every class in every held-out fold, and one fold lacks a "
+            'class. Use fewer folds, or the metric "balanced_error".',
+            metric,
         )
 
 

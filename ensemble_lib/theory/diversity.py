@@ -24,7 +24,7 @@ def _as_counts(counts: Data, name: str) -> Floats:
         return counts
     numbers = COUNTS(counts, name)
     if np.any((numbers > 0) & (numbers < 1 / MOST)):
-        raise InputError(tr("{} holds a share too small to multiply. Give counts of rows.", name))
+        raise InputError("{} holds a share too small to multiply. Give counts of rows.", name)
     return numbers
 
 
@@ -98,11 +98,9 @@ def contingency(predictions: Data, truth: Data = None) -> Floats:
     classes = Labels.of(said.ravel()).classes
     if truth is None and len(classes) > 2:
         raise InputError(
-            tr(
-                "These members predict {} classes, and the table has room for two. "
-                "Pass the true labels as well, to tabulate right against wrong.",
-                len(classes),
-            )
+            "These members predict {} classes, and the table has room for two. "
+            "Pass the true labels as well, to tabulate right against wrong.",
+            len(classes),
         )
     plus = 1.0 * (said == (classes[-1:] if truth is None else truth))
     i, j = _pairs(len(said))
@@ -129,7 +127,7 @@ class KappaError:
 def kappa_error(predictions: Data, truth: Data) -> KappaError:
     """Each pair's κ and mean error, for any number of classes."""
     if truth is None:
-        raise InputError(tr("truth is None. The pairs' errors need the true label of each row."))
+        raise InputError("truth is None. The pairs' errors need the true label of each row.")
     said, truth = as_predicted_labels(predictions, truth)
     i, j = _pairs(len(said))
     says = [1.0 * (said == label) for label in Labels.of(said.ravel()).classes[:, None]]

@@ -9,7 +9,6 @@ import numpy as np
 from ensemble_lib.base.arrays import TINY, Array, Data, Floats
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.inputs import as_table, check_count
-from ensemble_lib.base.words import tr
 from ensemble_lib.learners.impurity import COSTS
 from ensemble_lib.learners.tree import DecisionTreeClassifier
 
@@ -21,7 +20,7 @@ def impurity_importance(forest: Any) -> Floats:
     """Each column's share of the impurity that a tree's tests remove, averaged over the trees."""
     trees = getattr(forest, "estimators_", [forest])
     if not all(isinstance(tree, DecisionTreeClassifier) for tree in trees):
-        raise InputError(tr("Impurity importance needs the library's classification trees."))
+        raise InputError("Impurity importance needs the library's classification trees.")
     total = np.zeros(forest.n_features_in_)
     for tree in trees:
         nodes = tree.tree_
@@ -47,9 +46,7 @@ def shapley_values(predict: Predict, x: Data, X: Data) -> Floats:
     """
     table, [row] = as_table(X), as_table([x])
     if not len(row) == (d := table.shape[1]) <= MOST_ATTRIBUTES:
-        raise InputError(
-            tr("x and X must have the same attributes, and at most {}.", MOST_ATTRIBUTES)
-        )
+        raise InputError("x and X must have the same attributes, and at most {}.", MOST_ATTRIBUTES)
     subsets = (
         np.arange(2**d)[:, None] >> np.arange(d) & 1
     )  # subset s has attribute j if bit j is set

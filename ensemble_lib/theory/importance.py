@@ -9,7 +9,6 @@ import numpy as np
 from ensemble_lib.base.arrays import Data, Floats, Seed
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.inputs import as_generator, as_table, check_count
-from ensemble_lib.base.words import tr
 from ensemble_lib.ensembles.bagging import Bagging
 from ensemble_lib.ensembles.out_of_bag import unseen_rows
 
@@ -21,7 +20,7 @@ def oob_importance(bag: Bagging, random_state: Seed = None) -> Floats:
         errors = [replace(unseen, X=X).error(member) for X in _each_shuffled(unseen.X, rng)]
         rises.append(np.array(errors) - unseen.error(member))
     if not rises:
-        raise InputError(tr("No member has an out-of-bag row. Use more members or more rows."))
+        raise InputError("No member has an out-of-bag row. Use more members or more rows.")
     return np.mean(rises, axis=0)
 
 

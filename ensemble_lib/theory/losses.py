@@ -17,7 +17,7 @@ from ensemble_lib.base.arguments import (
 from ensemble_lib.base.arrays import TIE, Data, Floats, Ints
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.inputs import as_shares
-from ensemble_lib.base.words import later, tr
+from ensemble_lib.base.words import later
 from ensemble_lib.ensembles.adaboost import distribution_from
 
 Loss = Callable[[Data], Floats]
@@ -38,14 +38,14 @@ LOSSES = {name: takes(z=NUMBERS)(loss) for name, loss in LOSSES.items()}
 def _signs(values: Data, name: str) -> Floats:
     signs = NUMBERS(values, name)
     if signs.ndim not in (1, 2) or (abs(signs) != 1).any():
-        raise InputError(tr("{} must hold +1 or −1 for each row.", name))
+        raise InputError("{} must hold +1 or −1 for each row.", name)
     return signs
 
 
 def _agreement(weights: Floats, f: Ints, h: Ints) -> Ints:
     """f(x) h(x): +1 on the rows that h gets right, and −1 on the others."""
     if not f.shape == weights.shape == h.shape[-1:]:
-        raise InputError(tr("The weights, f and h must each hold one value for each row."))
+        raise InputError("The weights, f and h must each hold one value for each row.")
     return f * h
 
 

@@ -9,7 +9,7 @@ from ensemble_lib.base.arrays import Data, Floats, Ints, last
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.floats import magnitude
 from ensemble_lib.base.inputs import as_targets
-from ensemble_lib.base.words import later, tr
+from ensemble_lib.base.words import later
 from ensemble_lib.ensembles.adaboost import AdaBoostClassifier
 from ensemble_lib.ensembles.bagging import BaggingClassifier
 
@@ -25,9 +25,7 @@ Voters = AdaBoostClassifier | BaggingClassifier
 def vote_margins(votes: Floats, codes: Ints) -> Floats:
     """The true class's share of each row's votes, less the largest share of any other class."""
     if codes.shape != (len(votes),) or not np.isin(codes, range(votes.shape[1])).all():
-        raise InputError(
-            tr("codes must hold, for each row of votes, the position of its true class.")
-        )
+        raise InputError("codes must hold, for each row of votes, the position of its true class.")
     votes = votes / magnitude(votes, axis=1)[:, None]
     shares = votes / votes.sum(axis=1, keepdims=True)
     true = codes[:, None] == np.arange(votes.shape[1])
@@ -38,11 +36,9 @@ def staged_margins(model: Voters, X: Data, y: Data) -> Iterator[Floats]:
     """Each row's voting margin, from −1 to 1, under the first 1, 2, 3, ... members."""
     if not isinstance(model, Voters):
         raise InputError(
-            tr(
-                "Voting margins need members that vote for a class, as in AdaBoost, bagging or a "
-                "forest. A {} has none.",
-                type(model).__name__,
-            )
+            "Voting margins need members that vote for a class, as in AdaBoost, bagging or a "
+            "forest. A {} has none.",
+            type(model).__name__,
         )
     staged = model.staged_votes(X)
     codes = model.labels_.encode(as_targets(y, len(X)))
@@ -67,7 +63,7 @@ def margin_bound(errors: Data, theta: float) -> float:
     """A bound on the share of training rows whose voting margin is θ or less, for two classes."""
     if not errors[:-1].all():
         raise InputError(
-            tr("Only the last of the errors may be 0, since a perfect round ends boosting.")
+            "Only the last of the errors may be 0, since a perfect round ends boosting."
         )
     # In logarithms, because over many rounds one factor overflows and the other vanishes.
     right, wrong = np.log(1 - errors[errors > 0]), np.log(errors[errors > 0])

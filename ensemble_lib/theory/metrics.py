@@ -8,7 +8,7 @@ import numpy as np
 from ensemble_lib.base.arguments import NUMBERS, Numbers, takes
 from ensemble_lib.base.arrays import Array, Data, Floats, Ints
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.words import later, tr
+from ensemble_lib.base.words import later
 
 CODES = Numbers(
     later("{name} must be a list of class codes, 0 or more, not {value}."), 0, 1e4, ndim=(1,)
@@ -45,7 +45,7 @@ def auc(y: Ints, scores: Floats) -> float:
     """The chance that a row of class 1 scores above a row of class 0. A tie counts as half."""
     positive, negative = scores[(y == 1) & np.isfinite(scores)], np.sort(scores[y == 0])
     if not len(positive) or not len(negative) or y.max() > 1:
-        raise InputError(tr("AUC needs y to hold both 0 and 1, and nothing else."))
+        raise InputError("AUC needs y to hold both 0 and 1, and nothing else.")
     beaten = negative.searchsorted(positive, "left") + negative.searchsorted(positive, "right")
     return float(beaten.mean() / 2 / len(negative))
 
@@ -54,7 +54,7 @@ def log_loss(y: Data, P: Data) -> float:
     """The mean of −ln P(true class). A probability of 0 counts as the least gap between floats."""
     y, P = CODES(y, "y"), NUMBERS(P, "P")
     if P.ndim != 2 or len(P) != len(y) or y.max() >= P.shape[1]:
-        raise InputError(tr("P must hold a row for each entry of y, and a column for each class."))
+        raise InputError("P must hold a row for each entry of y, and a column for each class.")
     own = P[np.arange(len(y)), y.astype(int)]
     return float(-np.log(np.maximum(own, np.finfo(float).eps)).mean())
 

@@ -7,7 +7,7 @@ from ensemble_lib.base.arrays import Array, Data, Floats
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.floats import as_array, check_squarable, check_summable
 from ensemble_lib.base.inputs import as_targets, check_comparable
-from ensemble_lib.base.words import listed, tr
+from ensemble_lib.base.words import listed
 
 
 def as_predictions(predictions: Data, truth: Data = None, weights: Data = None) -> Array:
@@ -21,20 +21,16 @@ def as_predictions(predictions: Data, truth: Data = None, weights: Data = None) 
     given = by_member(predictions, "predictions", weights, n_rows)
     lines = list(map(as_array, given)) if np.iterable(given) and not isinstance(given, str) else []
     if not lines or not lines[0].size:
-        raise InputError(tr("There are no predictions. Give a list of them for each model."))
+        raise InputError("There are no predictions. Give a list of them for each model.")
     if len({line.squeeze().shape for line in lines}) > 1:
-        raise InputError(
-            tr("The models' predictions differ in length. Each must cover the same rows.")
-        )
+        raise InputError("The models' predictions differ in length. Each must cover the same rows.")
     if truth is not None and truth.squeeze().shape != lines[0].squeeze().shape:
         raise InputError(
-            tr(
-                "Each model has {count} predictions, but truth has {n_rows} values in the shape "
-                "{shape}. Give one list for each member, with one entry for each row.",
-                count=lines[0].size,
-                n_rows=n_rows,
-                shape=truth.shape,
-            )
+            "Each model has {count} predictions, but truth has {n_rows} values in the shape "
+            "{shape}. Give one list for each member, with one entry for each row.",
+            count=lines[0].size,
+            n_rows=n_rows,
+            shape=truth.shape,
         )
     alike = len({line.dtype.kind for line in lines}) == 1  # else numpy would recast some
     return np.array([line.ravel() for line in lines], dtype=None if alike else object)
@@ -61,7 +57,7 @@ def as_predicted_values(
     Squared differences are the same from any origin, and from this one an offset costs no digits.
     """
     if truth is None:
-        raise InputError(tr("truth is None. Squared error needs the true value of each row."))
+        raise InputError("truth is None. Squared error needs the true value of each row.")
     table = as_predictions(predictions, truth, weights)
     h, f = _values(table, "predictions"), _values(as_array(truth).ravel(), "truth")
     offsets = check_squarable(np.vstack([h, f]) - h[0], listed(["predictions", "truth"]))
@@ -76,5 +72,5 @@ def as_spread(predictions: Data, name: str) -> Floats:
 
 def _values(cells: Array, name: str) -> Floats:
     if cells.dtype.kind in "OU" and any(isinstance(cell, str) for cell in cells.flat):
-        raise InputError(tr("Squared error needs numbers. For classes, use probabilities."))
+        raise InputError("Squared error needs numbers. For classes, use probabilities.")
     return check_summable(NUMBERS(cells.ravel(), name).reshape(cells.shape), name)

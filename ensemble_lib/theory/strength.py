@@ -8,7 +8,7 @@ from ensemble_lib.base.arguments import SIZES, Numbers, takes
 from ensemble_lib.base.arrays import TIE, Data, Floats
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.labels import Labels
-from ensemble_lib.base.words import later, tr
+from ensemble_lib.base.words import later
 from ensemble_lib.theory.predictions import as_predicted_labels
 
 
@@ -23,7 +23,7 @@ def variance_of_average(variance: float, correlation: float, n_members: int) -> 
     """The variance of the mean of members that share one variance and one pairwise correlation."""
     if np.any(correlation * (n_members - 1) < -1 - TIE):
         raise InputError(
-            tr("T members cannot all have a correlation below −1/(T − 1) with each other.")
+            "T members cannot all have a correlation below −1/(T − 1) with each other."
         )
     return correlation * variance + (1 - correlation) * variance / n_members
 
@@ -51,7 +51,7 @@ def strength_and_correlation(predictions: Data, y: Data) -> Strength:
     """Measure a vote on held-out rows. `predictions` holds a row of answers for each member."""
     said, y = as_predicted_labels(predictions, y)
     if y is None:
-        raise InputError(tr("y is None. Strength needs the true label of each row."))
+        raise InputError("y is None. Strength needs the true label of each row.")
     labels = Labels.of(np.append(y, said))
     said, truth = labels.encode(said).reshape(said.shape), labels.encode(y)
 

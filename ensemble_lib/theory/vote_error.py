@@ -10,7 +10,6 @@ from ensemble_lib.base.arguments import SHARE, SHARE_LIST, SIZES, takes
 from ensemble_lib.base.arrays import TIE, Bools, Data, Floats, Seed
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.inputs import as_generator, check_count, check_option
-from ensemble_lib.base.words import tr
 
 #: The rules for a tied vote, each with the chance that it ends in a mistake.
 TIES = {"wrong": 1.0, "coin": 0.5}
@@ -42,7 +41,7 @@ def unequal_vote_error(errors: Data, ties: str = "wrong") -> float:
 def hoeffding_bound(T: int, error: float) -> float:
     """The most that the error of a vote of T independent members can be, under either tie rule."""
     if error > 0.5:
-        raise InputError(tr("The bound holds only for an error up to 1/2, not for {}.", error))
+        raise InputError("The bound holds only for an error up to 1/2, not for {}.", error)
     return float(np.exp(-check_count("T", T) * (1 - 2 * error) ** 2 / 2))  # Z8.3
 
 
@@ -67,7 +66,7 @@ def vote_lost(n_wrong: Data, T: Data, ties: str = "wrong") -> Floats:
     """The chance that the vote is wrong when `n_wrong` of its T members are (Z8.2)."""
     check_option("ties", ties, TIES)
     if np.any(n_wrong > T):
-        raise InputError(tr("n_wrong must be at most T, the number of members."))
+        raise InputError("n_wrong must be at most T, the number of members.")
     return np.heaviside(n_wrong - T / 2, TIES[ties])
 
 

@@ -67,16 +67,14 @@ def read_class_list(path: Path, number: str | None, name: str | None) -> list[St
         for line, cells in _records(path, columns, {}).items():
             student = Student(cells["number"], " ".join(cells["name"].split()))
             if not all(student):
-                raise InputError(tr("Line {} needs both a student number and a name.", line))
+                raise InputError("Line {} needs both a student number and a name.", line)
             if max(map(len, student)) > LONGEST_NAME:
-                raise InputError(
-                    tr("Line {} has a cell of over {} characters.", line, LONGEST_NAME)
-                )
+                raise InputError("Line {} has a cell of over {} characters.", line, LONGEST_NAME)
             if (first := lines.setdefault(canonical(student.number), line)) != line:
-                raise InputError(tr("Lines {} and {} have the same student number.", first, line))
+                raise InputError("Lines {} and {} have the same student number.", first, line)
             students.append(student)
         if not students:
-            raise InputError(tr("The list has no students."))
+            raise InputError("The list has no students.")
     return students
 
 
@@ -93,15 +91,13 @@ def _records(
     path: Path, needed: Mapping[str, Column], optional: Mapping[str, Column]
 ) -> dict[int, dict[str, str]]:
     if path.is_file() and path.stat().st_size > MOST_MB * 1e6:
-        raise InputError(
-            tr("The limit for this table is {} MB. Remove what is not needed.", MOST_MB)
-        )
+        raise InputError("The limit for this table is {} MB. Remove what is not needed.", MOST_MB)
     notes: list[str] = []
     rows, separator = read_rows(path, None, None, None, notes)
     if len(rows) > MOST_STUDENTS + TOP:
-        raise InputError(tr("The limit is {:,} students. Split the class.", MOST_STUDENTS))
+        raise InputError("The limit is {:,} students. Split the class.", MOST_STUDENTS)
     if not rows:
-        raise InputError(tr("The file is empty."))
+        raise InputError("The file is empty.")
     header = max(rows[:TOP], key=lambda row: _known(row, needed.values()))
     _find(needed, [as_text(cell) for cell in header.cells], header.line)
     # A row may end early, and one with a number alone must not be taken for a footnote.
@@ -117,7 +113,7 @@ def _records(
         if any(cells.values()) and not TOTAL.fullmatch(cells["number"] or cells.get("name", "")):
             records[line] = cells | {"number": _student_number(cells["number"], line)}
     if len(records) > MOST_STUDENTS:
-        raise InputError(tr("The limit is {:,} students. Split the class.", MOST_STUDENTS))
+        raise InputError("The limit is {:,} students. Split the class.", MOST_STUDENTS)
     return records
 
 
@@ -155,12 +151,10 @@ def _as_typed(cell: Cell) -> str:
 def _student_number(text: str, line: int) -> str:
     if REWRITTEN.fullmatch(text):
         raise InputError(
-            tr(
-                "On line {line}, a spreadsheet has rewritten the student number as {text}. "
-                "Format that column as text, and enter the numbers again.",
-                line=line,
-                text=text,
-            )
+            "On line {line}, a spreadsheet has rewritten the student number as {text}. "
+            "Format that column as text, and enter the numbers again.",
+            line=line,
+            text=text,
         )
     return text
 

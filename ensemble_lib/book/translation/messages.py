@@ -67,7 +67,7 @@ def _in_python(code: str) -> Iterator[Key]:
         for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
             name = getattr(call.func, "id", "")
             match name, [getattr(one, "value", None) for one in call.args]:
-                case "tr" | "later", [str(message), *_]:
+                case "tr" | "later" | "InputError" | "NotFittedError", [str(message), *_]:
                     yield None, message
                 case "trc", [str(context), str(message), *_]:
                     yield context, message

@@ -50,7 +50,7 @@ def save_homework(
     for path in (page_path, key_path):
         if os.path.lexists(path):
             raise InputError(
-                tr("{path} exists already, so nothing was saved. Name another folder.", path=path)
+                "{path} exists already, so nothing was saved. Name another folder.", path=path
             )
     folder.mkdir(parents=True, exist_ok=True)
     with page_path.open("x", encoding="utf-8") as file:
@@ -70,21 +70,19 @@ def _for_each(seeds: Any, secret: str | None = None) -> list[Homework]:
     if len(shape) == 2:  # a data frame would iterate over the names of its columns
         if shape[1] != 1:
             raise InputError(
-                tr("This table has {n} columns. Give only the column of seeds.", n=shape[1])
+                "This table has {n} columns. Give only the column of seeds.", n=shape[1]
             )
         seeds = np.asarray(seeds, dtype=object)[:, 0]
     one = not shape or isinstance(seeds, str | bytes) or not isinstance(seeds, Iterable)
     if one or not (sheets := [homework(seed, secret) for seed in seeds]):
-        raise InputError(tr('Give a list of seeds, such as ["2024A017", "2024A018"].'))
+        raise InputError('Give a list of seeds, such as ["2024A017", "2024A018"].')
     seen: dict[str, Homework] = {}
     for sheet in sheets:
         if (twin := seen.setdefault(canonical(sheet.seed), sheet)) is not sheet:
             raise InputError(
-                tr(
-                    "{first!r} and {second!r} are the same seed, so two students would get "
-                    "one sheet. Change or remove one of them.",
-                    first=twin.seed,
-                    second=sheet.seed,
-                )
+                "{first!r} and {second!r} are the same seed, so two students would get "
+                "one sheet. Change or remove one of them.",
+                first=twin.seed,
+                second=sheet.seed,
             )
     return sheets

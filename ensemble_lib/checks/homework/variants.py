@@ -124,7 +124,7 @@ def _source(seed: str, secret: str | None) -> str:
     if secret is None:
         return canonical(seed)
     if not isinstance(secret, str) or not secret.strip():
-        raise InputError(tr("The secret must be a text that is not empty."))
+        raise InputError("The secret must be a text that is not empty.")
     return f"{canonical(secret)} {canonical(seed)}"
 
 
@@ -147,6 +147,6 @@ def _as_text(seed: object) -> str:
         seed = int(seed)  # a column of student numbers is often read as floats
     if isinstance(seed, bool) or not isinstance(seed, Integral | str) or not str(seed).strip():
         raise InputError(
-            tr('A seed is a whole number or a text, such as "2024A017", not {seed!r}.', seed=seed)
+            'A seed is a whole number or a text, such as "2024A017", not {seed!r}.', seed=seed
         )
     return str(seed).strip()

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.words import tr
 from ensemble_lib.display.cells.errors import explain, file_name
 from ensemble_lib.display.cells.needs import Cell, last_to_set, names, needs
 from ensemble_lib.display.cells.outputs import CURRENT, Outputs, Stream
@@ -70,7 +69,7 @@ class Session:
             self.run(cells, token, lambda *_: None, [cell.id for cell in cells])
         made_for, run, figures = self._figures.get(last, ("", None, []))
         if run is None or made_for != token or index >= len(figures):
-            raise InputError(tr("Python has lost this figure. Run its cell again."))
+            raise InputError("Python has lost this figure. Run its cell again.")
         self._enter([*run.after, run])
         return figures[index].follow(state)
 

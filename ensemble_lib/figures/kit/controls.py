@@ -9,7 +9,7 @@ import numpy as np
 
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.inputs import check_option
-from ensemble_lib.base.words import tr, trc
+from ensemble_lib.base.words import trc
 
 
 @dataclass(eq=False)
@@ -61,13 +61,11 @@ class Slider(Control):
         low, high = min(self.values), max(self.values)
         if not isinstance(value, Real) or not low <= value <= high:
             raise InputError(
-                tr(
-                    "{name} must be a number from {low} to {high}, not {value!r}.",
-                    name=self.name,
-                    low=low,
-                    high=high,
-                    value=value,
-                )
+                "{name} must be a number from {low} to {high}, not {value!r}.",
+                name=self.name,
+                low=low,
+                high=high,
+                value=value,
             )
         return min(self.values, key=lambda stop: abs(stop - value))
 

@@ -51,12 +51,10 @@ class Figure:
         names = [control.name for control in self.controls]
         for name in chosen.keys() - names:
             raise InputError(
-                tr(
-                    "The figure {figure!r} has no control {name!r}. It has: {names}.",
-                    figure=self.name,
-                    name=name,
-                    names=names,
-                )
+                "The figure {figure!r} has no control {name!r}. It has: {names}.",
+                figure=self.name,
+                name=name,
+                names=names,
             )
         return {c.name: c.check(chosen.get(c.name, c.default)) for c in self.controls}
 

@@ -89,23 +89,21 @@ class PointSet:
         """The same plane with a reader's points in it."""
         edited = tuple((float(x), float(y), int(code), int(number)) for x, y, code, number in rows)
         if len(edited) > MAX_POINTS:
-            raise InputError(tr("A figure takes at most {} points.", MAX_POINTS))
+            raise InputError("A figure takes at most {} points.", MAX_POINTS)
         if not all(0 <= code < len(self.classes) for _, _, code, _ in edited):
-            raise InputError(tr("A point has a class that this figure does not have."))
+            raise InputError("A point has a class that this figure does not have.")
         return replace(self, rows=edited)
 
     def check_learnable(self) -> None:
         """Say so if there is nothing to learn from these points."""
         if not self.rows:
-            raise InputError(tr("There are no {} left. Add some, or undo.", self.nouns))
+            raise InputError("There are no {} left. Add some, or undo.", self.nouns)
         if len(set(self.codes)) < 2 and not self.fixed:
             raise InputError(
-                tr(
-                    "Only one class is left ({name}), so there is no "
-                    "boundary to learn. Flip a label, or add a {noun} of another class.",
-                    name=self.class_names[self.codes[0]],
-                    noun=self.noun,
-                )
+                "Only one class is left ({name}), so there is no "
+                "boundary to learn. Flip a label, or add a {noun} of another class.",
+                name=self.class_names[self.codes[0]],
+                noun=self.noun,
             )
 
     def dots(self, size: Data = 1.0, hollow: Data = False) -> list[Mark]:
