@@ -19,7 +19,7 @@ from ensemble_lib.figures.kit.live import library_figures
 from ensemble_lib.figures.start import METHODS
 
 MOVES = 30
-PLOT = "[data-limits]"
+PLOT = ".ef-panel *"
 SITE = shipped_root() / "_build" / "html"
 SHOW = """from ensemble_lib.display import show
 from ensemble_lib.figures.start import three_ensembles
@@ -41,10 +41,9 @@ def draw(size=20):
 # From an input event until the frame after the picture has changed is drawn.
 STOPWATCH = """(root, [type, picture]) => {
     window.lap = new Promise((resolve) => addEventListener(type, (event) => {
-        const before = root.querySelector(picture);
-        const watcher = new MutationObserver(() => {
-            const now = root.querySelector(picture);
-            if (!now || now === before) return;
+        const isNew = (node) => node.matches?.(picture) || node.querySelector?.(picture);
+        const watcher = new MutationObserver((changes) => {
+            if (!changes.some((change) => [...change.addedNodes].some(isNew))) return;
             watcher.disconnect();
             const stop = () => resolve(performance.now() - event.timeStamp);
             requestAnimationFrame(() => setTimeout(stop));
@@ -74,9 +73,11 @@ def drag_ms(page: Page, figure: Shown) -> float:
     x, y = figure.dot(2).evaluate(CENTRE)
     page.mouse.move(x, y)
     page.mouse.down()
-    median = median_ms(
-        page, figure.root, "pointermove", PLOT, lambda step: page.mouse.move(x - 5 - step, y + 1)
-    )
+
+    def move(step: int) -> None:  # far enough that no place comes twice, so every move is refitted
+        page.mouse.move(x - 5 - 3 * (step % 10), y + 3 * (step // 10))
+
+    median = median_ms(page, figure.root, "pointermove", PLOT, move)
     page.mouse.up()
     figure.settle()
     return median

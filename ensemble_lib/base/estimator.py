@@ -1,6 +1,8 @@
 """The bookkeeping that lets an estimator's own file hold little but its algorithm."""
 
 import inspect
+from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import numpy as np
@@ -30,6 +32,10 @@ class Learner(Protocol):
     def predict(self, X: Any, /) -> Any: ...
 
 
+#: An ensemble asks for this of every member, and it is slow to work out.
+signature: Callable[[Any], inspect.Signature] = lru_cache(inspect.signature)
+
+
 class Estimator:
     """Settings are constructor arguments; what `fit` learns has a name that ends in `_`."""
 
@@ -42,7 +48,7 @@ class Estimator:
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The settings by name; with `deep`, also the members' settings, as `member__setting`."""
-        params = {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+        params = {name: getattr(self, name) for name in signature(type(self)).parameters}
         for name, part in self._parts().items() if deep else ():
             params[name] = part
             if hasattr(part, "get_params") and not isinstance(part, type):
@@ -79,7 +85,7 @@ class Estimator:
     def __repr__(self) -> str:
         changed = [
             f"{name}={getattr(self, name)!r}"
-            for name, parameter in inspect.signature(type(self)).parameters.items()
+            for name, parameter in signature(type(self)).parameters.items()
             if repr(getattr(self, name)) != repr(parameter.default)
         ]
         return f"{type(self).__name__}({', '.join(changed)})"

@@ -51,9 +51,7 @@ def out_of_bag(vote: Vote, rows: Rows, samples: Ints) -> Iterator[OutOfBag]:
     """The estimate for the first 1, 2, 3, ... members."""
     check_squarable(np.ptp(rows.y), "y")
     unseen = samples == 0
-    jury = replace(
-        vote, weights=unseen[:, :, None]
-    )  # a member votes only on rows that it never saw
+    jury = replace(vote, weights=unseen[:, :, None])  # a member votes only on rows it never saw
     has_a_vote = np.logical_or.accumulate(unseen) & (rows.weights > 0)
     for H, covered in zip(jury.staged_predict(rows.X), has_a_vote, strict=True):  # Z8.20
         said, error, score = H[covered], np.nan, np.nan

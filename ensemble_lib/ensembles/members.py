@@ -1,7 +1,6 @@
 """One member: how it is copied and seeded, and how it is asked for its answers."""
 
 import copy
-import inspect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 
 from ensemble_lib.base.arrays import Array, Data, Floats, Ints, Seed
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.estimator import Classifier, Learner, Regressor
+from ensemble_lib.base.estimator import Classifier, Learner, Regressor, signature
 from ensemble_lib.base.inputs import as_generator, check_count
 from ensemble_lib.base.labels import Labels
 from ensemble_lib.base.words import tr
@@ -75,7 +74,7 @@ def check_learner(learner: object, classifies: bool) -> None:
 
 def takes_weights(learner: Learner) -> bool:
     """Whether the learner's `fit` has a `sample_weight` argument."""
-    return "sample_weight" in inspect.signature(learner.fit).parameters
+    return "sample_weight" in signature(getattr(learner.fit, "__func__", learner.fit)).parameters
 
 
 def answers(members: Sequence[Any], X: Array, labels: Labels | None = None) -> Iterator[Array]:
@@ -110,8 +109,8 @@ def _leaves(members: Sequence[Any], X: Array, labels: Labels | None) -> Iterator
     """Where the rows stop in each member, if all are trees that can be walked together."""
     if all(
         is_own_tree(member)
-        and member.encoding_ == members[0].encoding_
-        and (labels is None or len(member.classes_) == len(labels))
+        and member.encoding_.categories == members[0].encoding_.categories
+        and (labels is None or len(member.classes_) == len(labels.classes))
         for member in members
     ):
         return walk([tree.tree_ for tree in members], members[0].encoding_.encode(X))

@@ -89,13 +89,10 @@ class NewtonBoosting(plain.GradientBoosting):
         seeds = member_seeds(self.random_state, self.n_estimators)
         rows = Rows(self.encoding_.one_hot(table), y, weights, self.labels_)
         rows, held = self._hold_out(rows, eval_set, seeds[0])
-        shares = (
-            float(PART(getattr(self, name), name)) for name in ("subsample", "colsample_bytree")
-        )
+        of_rows = float(PART(self.subsample, "subsample"))
+        shares = of_rows, float(PART(self.colsample_bytree, "colsample_bytree"))
         self.start_, grower = self._start(rows), self._grower(rows)
-        coming = newton_boosting(
-            rows, self.start_, grower, self.learning_rate_, (next(shares), next(shares)), seeds
-        )
+        coming = newton_boosting(rows, self.start_, grower, self.learning_rate_, shares, seeds)
         rounds = list(coming) if held is None else self._watch(coming, held)
 
         blank, numbers = DecisionTreeRegressor(), Encoding((None,) * rows.X.shape[1])

@@ -40,13 +40,11 @@ class Voting(Mixed):
             return self
         check_option("weights", self.weights, ["inverse_error"] + ["log_odds"] * bool(rows.labels))
         folds = rows.folds(self.cv, self.random_state)
-        errors = self.estimator_errors_ = np.array(
-            [held_out_error(rows, one, folds) for one in learners]
-        )
+        self.estimator_errors_ = np.array([held_out_error(rows, one, folds) for one in learners])
         if self.weights == "log_odds":
-            self.weights_ = rules.log_odds_weights(errors, len(self.labels_))
+            self.weights_ = rules.log_odds_weights(self.estimator_errors_, len(self.labels_))
         else:
-            self.weights_ = rules.inverse_error_weights(errors)
+            self.weights_ = rules.inverse_error_weights(self.estimator_errors_)
         return self
 
 

@@ -25,6 +25,7 @@ from ensemble_lib.figures.kit import (
     Slider,
     size_slider,
 )
+from ensemble_lib.figures.kit.boundaries import codes_by_size
 
 ROUNDS = 50
 CRITERIA = {"error": tr("weighted error"), "gini": tr("Gini index"), "entropy": tr("entropy")}
@@ -42,7 +43,7 @@ class Run:
     @classmethod
     def of(cls, model: AdaBoostClassifier, data: PointSet) -> "Run":
         model.fit(data.X, data.y)
-        errors = np.array([np.mean(said != data.y) for said in model.staged_predict(data.X)])
+        errors = (codes_by_size(model, data) != data.codes).mean(axis=1)
         return cls(model, Boundary(model, data), errors, np.cumprod([r.z for r in model.rounds_]))
 
     def reached(self, size: int) -> int:

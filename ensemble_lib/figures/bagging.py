@@ -31,6 +31,7 @@ from ensemble_lib.figures.kit import (
     class_shape,
     size_slider,
 )
+from ensemble_lib.figures.kit.boundaries import codes_by_size
 from ensemble_lib.figures.kit.points import MAX_POINTS
 from ensemble_lib.figures.many_trees import bag_with_outlines, thin_lines
 from ensemble_lib.theory.bootstrap import in_bag_share
@@ -63,7 +64,7 @@ def grow(data: PointSet, seed: int, member: str) -> Growth:
     learner = DecisionTreeClassifier() if member == "tree" else DecisionStump()
     vote = Boundary(BaggingClassifier(learner, SIZE, random_state=seed).fit(data.X, data.y), data)
     alone = np.array(list(answers(vote.model.estimators_, data.X, data.labels))) != data.codes
-    together = np.array(list(vote.model.staged_predict(data.X))) != data.y
+    together = codes_by_size(vote.model, data) != data.codes
     return Growth(vote, alone.sum(axis=1), together.sum(axis=1))
 
 

@@ -40,6 +40,7 @@ from ensemble_lib.figures.kit import (
     Scene,
     size_slider,
 )
+from ensemble_lib.figures.kit.boundaries import codes_by_size
 
 SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50)
 POINTS = 90
@@ -174,7 +175,7 @@ def fit_side(recipe: Recipe, data: PointSet, seed: int) -> Side:
         if recipe.grows_trees
         else Boundary(model, data, PIXELS[recipe.learner])
     )
-    return Side(recipe, boundary, np.array(list(model.staged_predict(data.X))) != data.y)
+    return Side(recipe, boundary, codes_by_size(model, data) != data.codes)
 
 
 def fit_both(

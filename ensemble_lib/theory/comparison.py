@@ -148,17 +148,7 @@ def cross_validate(
     rows = Rows(X, labels.encode(y) if labels else y, np.ones(len(y)), labels)
     usual = contestants(classifies, check_count("n_estimators", n_estimators))
     models = usual if models is None else dict([next(iter(usual.items()))]) | dict(models)
-    dealt, metric = (
-        folds or rows.folds(cv, random_state),
-        metric or next(iter(_metrics(classifies))),
-    )
-    classes, counts = (labels.classes.tolist(), np.bincount(rows.y)) if labels else ([], y[:0])
-    # Of two classes the rarer is the positive one. More classes each take that part in turn.
-    positive = (
-        [int(len(counts) - 1 - counts[::-1].argmin())]
-        if len(counts) == 2
-        else [*range(len(counts))]
-    )
+    dealt, metric = folds or rows.folds(cv, random_state), metric or _metrics(classifies)[0]
     _check_usable(metric, models, rows, dealt)
     seeds, measure = member_seeds(random_state, len(dealt)), METRICS[metric]
     errors, scores = ({name: np.zeros(len(dealt)) for name in models} for _ in range(2))
@@ -174,7 +164,7 @@ def cross_validate(
                 errors[name][fold] = rows[test].losses(given).sum()
                 if labels and measure.needs_probabilities:
                     given = next(probabilities([model], X[test], labels))
-                scores[name][fold] = measure.score(rows.y[test], given, positive)
+                scores[name][fold] = measure.score(rows.y[test], given, _positive(rows))
             except ValueError as reason:  # as other libraries' models raise it too
                 failures[name] = str(reason)
         found = zip(*(Encoding.of(X[train]).categories for train, _ in dealt), strict=True)
@@ -182,11 +172,17 @@ def cross_validate(
     held, shares = np.concatenate([test for _, test in dealt]), {}
     for name in failures:
         del errors[name], scores[name]
-    for name in errors if labels else ():
-        own = recalls(rows.y[held], said[name][held], rows.n_classes).tolist()
-        shares[name] = dict(zip(classes, own, strict=True))
+    if labels:
+        for name in errors:
+            own = recalls(rows.y[held], said[name][held], len(labels)).tolist()
+            shares[name] = dict(zip(labels.classes.tolist(), own, strict=True))
     held_share = len(held) / sum(len(train) for train, _ in dealt)
     return Comparison(errors, classifies, failures, unused, metric, scores, shares, held_share)
+
+
+def _positive(rows: Rows) -> list[int]:
+    """Of two classes the rarer is the positive one. More classes each take that part in turn."""
+    return [int(rows.y.mean() <= 1 / 2)] if rows.n_classes == 2 else [*range(rows.n_classes)]
 
 
 def _metrics(classifies: bool) -> list[str]:
@@ -200,19 +196,16 @@ def _check_usable(
         known = ", ".join(map(repr, usable))
         raise InputError("For this target, metric must be one of {}, not {!r}.", known, metric)
     for name, model in models.items():
-        if (
-            not hasattr(rows.checked(model), "predict_proba")
-            and METRICS[metric].needs_probabilities
-        ):
+        rows.checked(model)
+        if METRICS[metric].needs_probabilities and not hasattr(model, "predict_proba"):
             raise InputError(
                 "The metric {!r} needs probabilities, and {} has no predict_proba. "
                 "Wrap it in CalibratedClassifierCV, or choose another metric.",
                 metric,
                 name,
             )
-    if metric in ("auc", "f1") and any(
-        len(set(rows.y[test])) < rows.n_classes for _, test in dealt
-    ):
+    fewest = min(len(set(rows.y[test])) for _, test in dealt)
+    if metric in ("auc", "f1") and fewest < rows.n_classes:
         raise InputError(
             "The metric {!r} needs every class in every held-out fold, and one fold lacks a "
             'class. Use fewer folds, or the metric "balanced_error".',

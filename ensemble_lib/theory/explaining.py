@@ -47,9 +47,7 @@ def shapley_values(predict: Predict, x: Data, X: Data) -> Floats:
     table, [row] = as_table(X), as_table([x])
     if not len(row) == (d := table.shape[1]) <= MOST_ATTRIBUTES:
         raise InputError("x and X must have the same attributes, and at most {}.", MOST_ATTRIBUTES)
-    subsets = (
-        np.arange(2**d)[:, None] >> np.arange(d) & 1
-    )  # subset s has attribute j if bit j is set
+    subsets = np.arange(2**d)[:, None] >> np.arange(d) & 1  # s has attribute j if bit j is set
     worth = np.array([np.mean(predict(np.where(known, row, table))) for known in subsets])
     # The chance that exactly this subset comes before j, if attributes join in a random order.
     chance = np.array([1 / (d * comb(d - 1, size)) for size in range(d)])

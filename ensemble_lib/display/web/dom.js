@@ -24,3 +24,9 @@ export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
+
+// Gives an element these children. Those that it has already stay, so the browser need not draw them again.
+export function renew(element, children) {
+  if (element.children.length !== children.length) return element.replaceChildren(...children);
+  children.forEach((child, i) => child.isEqualNode(element.children[i]) || element.children[i].replaceWith(child));
+}

@@ -1,5 +1,5 @@
 // Drawing a scene at its real size in pixels: its readout, and each panel's axes, legend or table.
-import { html, setText, svg } from "./dom.js";
+import { html, renew, setText, svg } from "./dom.js";
 import { FULL, drawMark, drawTags, marker, stroke } from "./marks.js";
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -53,7 +53,7 @@ function drawPlot(canvas, panel, width, height, em) {
   canvas.setAttribute("viewBox", `0 0 ${width} ${height}`);
   canvas.setAttribute("aria-label", panel.axes ? tr("{title}: {y} against {x}", { title: panel.title, y: panel.y.label, x: panel.x.label }) : panel.title);
   canvas.toggleAttribute("data-editable", panel.editable);
-  canvas.replaceChildren(svg("g", {}, panel.axes && drawAxes(panel, at, box), marks, drawTags(panel.marks, at)));
+  renew(canvas, [svg("g", {}, panel.axes && drawAxes(panel, at, box)), ...marks, svg("g", {}, drawTags(panel.marks, at))]);
 }
 
 function drawTable(panel) {
@@ -74,7 +74,7 @@ function drawLegend(legend, panels, explained) {
     if (mark.kind === "line") return svg("path", { d: "M0 7h22", ...stroke(mark, 14), opacity: Math.max(mark.opacity, 0.5) });
     return svg("path", { d: "M3 1h16v12H3z", fill: mark.color, opacity: mark.opacity });
   };
-  legend.replaceChildren(...[...labelled].map(([label, mark]) =>
+  renew(legend, [...labelled].map(([label, mark]) =>
     html("span", {}, svg("svg", { viewBox: "0 0 22 14", "aria-hidden": "true" }, key(mark)), label)));
 }
 

@@ -79,6 +79,15 @@ class Boundary:
         self._reached = 0
 
 
+def codes_by_size(model: Any, data: PointSet) -> Ints:
+    """Size × point: the class that the model's first 1, 2, 3, ... members give each point."""
+    if type(model) is AdaBoostClassifier:  # all of its rounds are judged at once, which is quicker
+        said = model.classes_[model.labels_.winners(np.vstack([*model.staged_votes(data.X)]))]
+    else:
+        said = np.concatenate([*model.staged_predict(data.X)])
+    return data.labels.encode(said).reshape(-1, len(data.rows))
+
+
 def _votes(model: Any, places: Floats) -> Iterator[Stage]:
     """The library's own voters are asked just once about each place."""
     whole = model if isinstance(model, Vote) else model.vote_

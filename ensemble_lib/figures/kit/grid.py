@@ -17,7 +17,7 @@ from ensemble_lib.learners.tree import is_own_tree
 
 PIXELS = 160  # along each side, for a model whose boundary is not made of thresholds
 MOST_CELLS = 220**2
-COARSE = 36  # along each side, while a point is dragged
+COARSE = 28  # along each side, while a point is dragged
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +90,7 @@ def _trees(model: Any) -> list[Any] | None:
     if members is None or not type(model).__module__.startswith("ensemble_lib.ensembles"):
         return None  # a reader's subclass may do anything
     trees = []
-    for member in np.ravel(np.array(members, dtype=object)):
+    for member in members.flat if isinstance(members, np.ndarray) else members:
         if (own := _trees(member)) is None:
             return None
         trees += own

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -121,7 +123,7 @@ class PointSet:
                 size=sizes[own],
                 hollow=hollows[own],
                 text=[str(number) for number in ids[own]] if len(X) <= MAX_NUMBERED else (),
-                hover=[self._describe(row) for row in self.rows if row[2] == code],
+                hover=[*compress(self._descriptions, own)],
                 ids=ids[own].tolist(),
             )
             marks.append(dots)
@@ -158,16 +160,20 @@ class PointSet:
         crowding = np.clip(np.sqrt(MAX_NUMBERED / max(len(self.rows), 1)), 0.25, 1)
         return np.full(len(self.rows), crowding * np.asarray(size))
 
-    def _describe(self, row: Row) -> str:
-        x, y, code, number = row
-        place = f"{_coordinate(self.x_axis, x)}, {_coordinate(self.y_axis, y)}"
-        return f"{self.numbered(number).capitalize()}: {place}, {self.class_names[code]}"
+    @cached_property
+    def _descriptions(self) -> list[str]:
+        across, up = map(_coordinates, (self.x_axis, self.y_axis), self.X.T.tolist())
+        name = self.numbered("{}").capitalize()
+        return [
+            f"{name.replace('{}', str(number))}: {x}, {y}, {self.class_names[code]}"
+            for x, y, (_, _, code, number) in zip(across, up, self.rows, strict=True)
+        ]
 
 
-def _coordinate(axis: Axis, value: float) -> str:
+def _coordinates(axis: Axis, values: list[float]) -> list[str]:
     """With as many decimals as a drag along this axis can set."""
     decimals = max(0, math.ceil(2.5 - math.log10(axis.high - axis.low)))
-    return f"{axis.label} {round(value, decimals):.16g}"
+    return [f"{axis.label} {round(value, decimals):.16g}" for value in values]
 
 
 def _axis_around(label: str, values: Floats) -> Axis:

@@ -24,11 +24,8 @@ class Bins:
     ) -> Array:
         """The sum of these rows' amounts in each bin, as node × column × bin."""
         sums = np.zeros((n_nodes, len(columns), self.width), amounts.dtype)
-        first, amounts, every_row = (
-            node * sums[0].size,
-            amounts.take(rows),
-            len(rows) == len(amounts),
-        )
+        every_row = len(rows) == len(amounts)
+        first, amounts = node * sums[0].size, amounts.take(rows)
         for place, j in enumerate(columns):
             codes = self.codes[j] if every_row else self.codes[j].take(rows)
             np.add.at(sums.ravel()[place * self.width :], first + codes, amounts)

@@ -19,7 +19,6 @@ from ensemble_lib.learners.engine.stumps import best_stump
 from ensemble_lib.learners.engine.targets import Classes, Level, Target
 
 BATCH = 400_000  # table cells in one level of the trees that grow together
-SORTED = 5_000_000  # the most classes × table cells for the short cut to a stump
 FEW = 16  # a test with more branches than this gets no node for one that no row takes
 
 
@@ -36,12 +35,7 @@ class Grower:
         """One tree for each row of weights. No tree depends on the others."""
         columns, target = self.columns, self.target
         stump = self.max_depth == 1 and self.k == len(columns.ranks) and len(weights) == 1
-        stump &= columns.plain and bool(weights.all())
-        if (
-            stump
-            and isinstance(target, Classes)
-            and len(target.labels) * columns.ranks.size < SORTED
-        ):
+        if stump and columns.plain and isinstance(target, Classes) and weights.all():
             return [best_stump(columns, target, weights[0])]
         together = max(1, BATCH // (weights.shape[1] * self.k))
         batches = [slice(first, first + together) for first in range(0, len(weights), together)]
@@ -59,10 +53,10 @@ class Grower:
 
         while len(tree):
             weight, value = rows.total(rows.weight), self.target.values(rows)
+            wanted = self.target.impure(rows, value) & (len(levels) != self.max_depth)
             if not weight.all():  # a branch that no row took answers as its parent does
                 inherited = levels[-1].value.repeat(levels[-1].n_branches, axis=0)
                 value[weight == 0] = inherited[weight == 0]
-            wanted = self._impure(rows) & (len(levels) != self.max_depth)
             splits = self._choose_splits(rows, wanted, tree, streams)
             rows, parent, next_branch = self._descend(rows, splits)
 
@@ -87,15 +81,11 @@ class Grower:
         cut, plain = splits.threshold[node], self.columns.plain
         taken = first[node] + (x > cut if plain else branches(x, cut, splits.heaviest[node]))
         kept = width[parent] <= FEW
-        kept[taken] = True
-        below = Level(index, rows.weight[going], (kept.cumsum() - 1)[taken], int(kept.sum()))
+        if not kept.all():
+            kept[taken] = True
+            taken = (kept.cumsum() - 1)[taken]
+        below = Level(index, rows.weight[going], taken, int(kept.sum()))
         return below, parent[kept], np.flatnonzero(kept) - first[parent[kept]]
-
-    def _impure(self, rows: Level) -> Bools:
-        y = self.target.y[rows.index]
-        example = np.empty(rows.n_nodes, dtype=y.dtype)
-        example[rows.node] = y
-        return rows.total(y != example[rows.node]) > 0
 
     def _choose_splits(
         self, rows: Level, wanted: Bools, tree: Ints, streams: list[np.random.Generator]

@@ -10,7 +10,7 @@ from ensemble_lib.learners.engine.columns import MAX_CATEGORIES
 
 LEAF = -1
 STRIDE = MAX_CATEGORIES + 1
-WALKERS = 60_000  # (tree, row) pairs that walk together: few enough to stay in the CPU's cache
+WALKERS = 35_000  # (tree, row) pairs that walk together: few enough to stay in the CPU's cache
 
 
 @dataclass
@@ -98,12 +98,11 @@ def _walk_together(trees: Sequence[Nodes], X: Floats, has_empty: bool) -> Ints:
 
     node = stop = below(roots[:, None], X.T[feature[roots]]).ravel()  # a root tests a whole column
     walker: Ints | slice = slice(None)
-    row_start = np.arange(0, X.size, X.shape[1])[None].repeat(len(trees), axis=0).ravel()
+    row_start = np.tile(np.arange(0, X.size, X.shape[1]), len(trees))
     for step in range(2, max(tree.depth[-1] for tree in trees) + 1):
-        node, before = below(node, X.take(row_start + feature.take(node))), node
-        if step % 4 == 0:  # now and then, leave behind the walkers that have stopped
-            stop[walker] = node
-            moving = np.flatnonzero(node != before)
+        node = below(node, X.take(row_start + feature.take(node)))
+        if step % 5 == 0:  # now and then, leave behind the walkers that have reached a leaf
+            stop[walker], moving = node, np.flatnonzero(feature.take(node) != LEAF)
             walker = moving if isinstance(walker, slice) else walker.take(moving)
             node, row_start = node.take(moving), row_start.take(moving)
     stop[walker] = node

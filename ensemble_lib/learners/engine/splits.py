@@ -118,16 +118,15 @@ def _number(keys: Ints, n_keys: int) -> tuple[Ints, Ints]:
         place[distinct] = np.arange(len(distinct))
         return distinct, place.take(keys)
 
-    flat, bits = keys.ravel(), keys.size.bit_length()
-    if n_keys.bit_length() + bits < 64:  # sorting keys that carry their positions beats argsort
-        order = np.sort((flat << bits) | np.arange(len(flat))) & ((1 << bits) - 1)
-    else:
-        order = flat.argsort()
-    ordered = flat[order]
+    if n_keys.bit_length() + (bits := keys.size.bit_length()) > 63:
+        return np.unique(keys, return_inverse=True)
+    carrying = keys.ravel() << bits  # sorting keys that carry their positions beats argsort
+    carrying |= np.arange(keys.size)
+    carrying.sort()
+    ordered, place = carrying >> bits, np.empty(keys.size, dtype=np.intp)
     new = np.append(True, ordered[1:] != ordered[:-1])
-    place = np.empty(len(flat), dtype=np.intp)
-    place[order] = new.astype(np.intp).cumsum() - 1
-    return ordered[new], place.reshape(keys.shape)
+    place[carrying & ((1 << bits) - 1)] = new.astype(np.intp).cumsum() - 1
+    return ordered.compress(new), place.reshape(keys.shape)
 
 
 def _cost_of_thresholds(cells: Cells, target: Target) -> tuple[Floats, Ints]:

@@ -7,6 +7,7 @@ import numpy as np
 from ensemble_lib.base.arrays import TIE, Floats
 from ensemble_lib.learners.engine.columns import Columns, midpoint
 from ensemble_lib.learners.engine.nodes import LEAF, Nodes
+from ensemble_lib.learners.engine.splits import GROUP
 from ensemble_lib.learners.engine.targets import BITS, Classes, exact
 
 
@@ -14,18 +15,20 @@ def best_stump(columns: Columns, target: Classes, weights: Floats) -> Nodes:
     """For a table of numbers with no empty cell, and weights that are all above 0."""
     exponent = math.frexp(weights.sum())[1]
     by_class = (target.y == np.arange(len(target.labels))[:, None]) * exact(weights, exponent)
-    steps = by_class.astype(np.int64).take(columns.order, axis=1)  # class × attribute × place
-    left = steps.cumsum(axis=2, out=steps).astype(float)
-    total = left[:, :1, -1:]
-    right = total - left
-    cost = target.cost(left, target.weight(left))
+    steps, total = by_class.astype(np.int64), by_class.sum(axis=1)
+    cost, together = np.empty(columns.order.shape), max(1, GROUP // 4 // steps.size)
+    for j in range(0, len(cost), together):  # class × attribute × place
+        left = steps.take(columns.order[j : j + together], axis=1).cumsum(axis=2).astype(float)
+        right = total[:, None, None] - left
+        cost[j : j + together] = target.cost(left, target.weight(left))
+        cost[j : j + together] += target.cost(right, target.weight(right))
     impurity = cost[0, -1]  # with every row on the left
-    cost += target.cost(right, target.weight(right))
     cost[columns.no_cut] = np.inf
-    j, i = divmod(int((cost <= cost.min() + TIE * impurity).argmax()), cost.shape[1])
+    j, i = divmod(int((cost <= cost.min() + TIE * impurity).argmax()), len(weights))
     threshold = midpoint(*columns.numbers[:, j].take(columns.order[j, i : i + 2]).tolist())
 
-    tallies = np.array([total[:, 0, 0], left[:, j, i], right[:, j, i]])
+    left = by_class.take(columns.order[j, : i + 1], axis=1).sum(axis=1)
+    tallies = np.array([total, left, total - left])
     share = tallies.sum(axis=1)
     value = tallies / share[:, None]
     return Nodes(

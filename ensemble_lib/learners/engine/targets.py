@@ -65,10 +65,13 @@ class Classes:
 
     def values(self, rows: Level) -> Floats:
         """What each node's rows say of y."""
-        tallies = _by_class(
-            self.y[rows.index], len(self.labels), rows.weight, rows.node, rows.n_nodes
-        )
+        y, K = self.y[rows.index], len(self.labels)
+        tallies = _by_class(y, K, rows.weight, rows.node, rows.n_nodes)
         return (tallies / np.maximum(self.weight(tallies), TINY)).T
+
+    def impure(self, rows: Level, values: Floats) -> Bools:
+        """Which nodes have rows that differ in y."""
+        return np.count_nonzero(values, axis=1) > 1
 
     def answers(self, values: Floats) -> Array:
         """What a node with each of these values predicts."""
@@ -80,7 +83,7 @@ class Classes:
         whole = _by_class(y, K, weight, rows.node, rows.n_nodes)
         if K > 2:  # few classes reach a deep node, so each node numbers its own
             own = (whole > 0).cumsum(axis=0, dtype=np.intp)
-            y, K = own[y, rows.node] - 1, int(own.max())
+            y, K = (own - 1).take(y * rows.n_nodes + rows.node), int(own.max())
         return partial(_by_class, y, K, weight), self.cost(whole, self.weight(whole))
 
     def weight(self, tallies: Floats) -> Floats:
@@ -99,6 +102,11 @@ class Values:
         y = self.y[rows.index]
         mean = rows.total(share * y)
         return mean + rows.total(share * (y - mean[rows.node]))  # the digits that an offset cost
+
+    def impure(self, rows: Level, values: Floats) -> Bools:
+        y, example = self.y[rows.index], np.empty(rows.n_nodes)
+        example[rows.node] = y
+        return rows.total(y != example[rows.node]) > 0
 
     def answers(self, values: Floats) -> Array:
         return values
