@@ -41,10 +41,11 @@ def adaboost(
             break
         alpha = learner_weight(max(error, TINY), K)  # line 6, Z8.11
         rounds.append(Round(member, error, alpha, D, restarts))
+        # Line 7 multiplies D by exp(−α f h) / Z. Over all rounds, that makes D ∝ D₁ exp(−f H).
         margins += np.where(h == f, alpha, -alpha)  # f(x) H(x) so far
-        D = distribution_from(rows.weights, margins)  # line 7, Z8.19, with all rounds' factors
+        D = distribution_from(rows.weights, margins)  # line 7, Z8.19
     members, alphas = [one.learner for one in rounds], np.array([one.alpha for one in rounds])
-    return Vote(members, alphas, rows.labels), rounds  # the output: the sign of Σ α h(x), Z8.4
+    return Vote(members, alphas, rows.labels), rounds  # the output; for ±1, sign(Σ α h), Z8.4
 
 
 def weighted_error(D: Floats, f: Array, h: Array) -> float:

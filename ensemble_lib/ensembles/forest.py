@@ -18,8 +18,9 @@ def random_forest(
 ) -> tuple[Vote, Ints]:
     """Bagging (Figure 8.5), with one change to line 8 of the tree (Figure 4.2).
 
-    Each node first draws k of the d attributes, and then takes the best test on those. The draw is
-    `draw_attributes`, in `learners/engine/growth.py`. With k = d this is plain bagging.
+    Each node first draws k of the d attributes, and then takes the best test on those. If none of
+    them can split it, it draws k more. The draw is `draw_attributes`, in
+    `learners/engine/growth.py`. With k = d this is plain bagging.
     """
     random_tree = replace(tree, max_features=k)
     return bagging(rows, random_tree, seeds)

@@ -22,7 +22,7 @@ from ensemble_lib.learners.tree import DecisionTreeRegressor, Tree
 def gradient_boosting(
     rows: Rows, tree: Tree, rate: float, seeds: Sequence[int]
 ) -> tuple[Floats, Array]:
-    """H₀, and each round's trees. The steps are those of chapter 12.
+    """Friedman's algorithm, which the textbook does not have. It returns H₀ and the trees.
 
     H has one column or, for three classes or more, one for each.
     """
@@ -30,12 +30,12 @@ def gradient_boosting(
     H, trees = np.tile(start, (len(rows), 1)), []
     damping = len(start) / max(len(start) - 1, 1)  # K trees move at once, but only K − 1 are free
     for seed in seeds:
-        residuals, curvatures = loss_slopes(rows, H)  # step 1
+        residuals, curvatures = loss_slopes(rows, H)  # step 1: the negative gradient
         for c in range(len(start)):
-            member = rows.with_values(residuals[:, c]).fit(tree, rows.weights, seed)  # step 2
-            nodes, leaves = member.tree_, rows.leaves(member)  # step 3 sets their answers
+            member = rows.with_values(residuals[:, c]).fit(tree, rows.weights, seed)  # step 2: fit
+            nodes, leaves = member.tree_, rows.leaves(member)  # step 3: set the leaves' answers
             nodes.answer = newton_steps(nodes, leaves, rows.weights * damping * curvatures[:, c])
-            H[:, c] += rate * nodes.answer[leaves]  # step 4
+            H[:, c] += rate * nodes.answer[leaves]  # step 4: add the tree, shrunk by η
             trees.append(member)
     return start, np.reshape(trees, (len(seeds), len(start)))  # H(x) = H₀ + η Σ h(x)
 
@@ -70,7 +70,7 @@ def log_loss_residuals(y: Floats, H: Floats) -> Floats:
 def newton_steps(nodes: Nodes, leaves: Ints, curvatures: Floats) -> Floats:
     """A Newton step in place of a line search: each node's mean residual over its mean curvature.
 
-    Inner nodes get one too, since a row with a new category stops there.
+    `nodes.value` holds those means. Inner nodes get a step too: a new category stops there.
     """
     row, node = nodes.paths(leaves)
     total = np.bincount(node, curvatures[row], len(nodes))

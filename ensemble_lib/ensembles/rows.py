@@ -49,7 +49,7 @@ class Rows:
         return learner
 
     def fit(self, learner: Any, D: Array | None = None, seed: int | None = None) -> Any:
-        """𝔏(D, 𝒟): a new copy of the learner, fitted under the distribution D or the rows' weights.
+        """Run 𝔏: fit a new copy of the learner, under the distribution D or the rows' weights.
 
         With a seed, the learner and each learner inside it get a `random_state` of their own.
         """

@@ -25,8 +25,8 @@ def stacking(
 ) -> tuple[list[Any], Any, Floats]:
     """The textbook's Figure 8.9. It returns the members, the meta-learner h′, and D′'s table."""
     members = [rows.fit(learner) for learner in learners]  # lines 1–3
-    Z = outputs(members, rows.X, rows.labels)  # lines 4–10: Z[i, t] = h_t(x_i)
-    for kept, held in folds:  # against overfitting, take each z_i from members that never saw x_i
+    Z = outputs(members, rows.X, rows.labels)  # lines 4–10: row i is z_i, and D′ is (Z, y)
+    for kept, held in folds:  # against overfitting, redo each z_i with members that never saw x_i
         fold_members = [rows[kept].fit(learner) for learner in learners]
         Z[held] = outputs(fold_members, rows.X[held], rows.labels)
     meta = replace(rows, X=Z).fit(meta_learner)  # line 11

@@ -46,7 +46,7 @@ def grow_tree(D: Examples, A: Attributes, impurity: Callable[..., Any], depth: f
     for v, D_v in split(D, A, node.test).items():  # lines 9–10: a branch for each outcome
         if not D_v:  # lines 11–12: no row came, so answer as the parent does
             node.children[v] = Node(node.answer)
-        else:  # lines 13–14. A stays whole: a category that was used offers no test below
+        else:  # lines 13–14. A stays whole: a categorical attribute, once used, offers no test
             node.children[v] = grow_tree(D_v, A, impurity, depth - 1)
     return node  # the output
 
