@@ -1,29 +1,14 @@
 """The site's files that come from other packages: Python for the browser, the editor, search."""
 
-import gzip
-import hashlib
-import io
-import json
 import posixpath
 import re
-import zipfile
-from collections.abc import Mapping
 
-from ensemble_lib.base.shipped import PACKAGE, shipped_root
-from ensemble_lib.base.words import compiled, translations
 from ensemble_lib.book import BookError
+from ensemble_lib.book.browser_python import python_files
 from ensemble_lib.book.downloads import PINNED
 from ensemble_lib.book.fonts import font_files
 
-PYODIDE, EDITOR, SEARCH = PINNED["pyodide"], PINNED["prism-code-editor"], PINNED["minisearch"]
-PYODIDE_FILES = (
-    "pyodide.mjs",
-    "pyodide.asm.mjs",
-    "pyodide.asm.wasm",
-    "pyodide-lock.json",
-    "python_stdlib.zip",
-)
-UNUSED = re.compile(r"(^|/)(tests|f2py|include|_pyinstaller|_examples)/|\.(pyi|pxd|a)$")
+EDITOR, SEARCH = PINNED["prism-code-editor"], PINNED["minisearch"]
 EDITOR_FOLDER = f"_static/{EDITOR.name}-{EDITOR.version}"
 SEARCH_FOLDER = f"_static/{SEARCH.name}-{SEARCH.version}"
 EDITOR_MODULES = (  # those that page/editor.js imports
@@ -38,7 +23,8 @@ EDITOR_MODULES = (  # those that page/editor.js imports
 def runtime_files() -> dict[str, bytes]:
     """The files, by their names in the site. If they cannot be had: none, and a note why."""
     try:
-        files = _python() | {f"{EDITOR_FOLDER}/{name}": file for name, file in _editor().items()}
+        files = python_files()
+        files |= {f"{EDITOR_FOLDER}/{name}": file for name, file in _editor().items()}
         return files | {f"{SEARCH_FOLDER}/{name}": file for name, file in _search().items()}
     except (BookError, OSError) as error:
         print(
@@ -62,45 +48,6 @@ def chinese_font() -> dict[str, bytes]:
             flush=True,
         )
         return {}
-
-
-def _python() -> dict[str, bytes]:
-    """Each part is compressed, and named by its contents so that no browser keeps an old one."""
-    wheels = [package.files() for package in PINNED.values() if package.client == "pip"]
-    packages = {name: wheel[name] for wheel in wheels for name in wheel if not UNUSED.search(name)}
-    pyodide = PYODIDE.files()
-    parts = {name: pyodide[name] for name in PYODIDE_FILES} | {
-        "packages.zip": _zipped(packages),
-        "library.zip": _zipped(_library()),
-        "worker.js": (PACKAGE / "book" / "page" / "worker.js").read_bytes(),
-    }
-    files, manifest = {}, {}
-    for part, contents in parts.items():
-        # Not ".gz": some servers send that as an encoding, which the browser would undo.
-        name = f"{part}-{hashlib.sha256(contents).hexdigest()[:12]}.bin"
-        packed = files[f"_live/{name}"] = gzip.compress(contents, 6, mtime=0)
-        manifest[part] = {"file": name, "size": len(packed)}
-    return files | {"_live/manifest.json": json.dumps(manifest).encode()}
-
-
-def _library() -> dict[str, bytes]:
-    """The library, less the command, laid out as the wheel is."""
-    code = {file.relative_to(PACKAGE).as_posix(): file for file in PACKAGE.rglob("*.py")}
-    data = {f"_shipped/data/{file.name}": file for file in (shipped_root() / "data").glob("*.csv")}
-    files = {name: file for name, file in (code | data).items() if not name.startswith("book/")}
-    contents = {name: file.read_bytes() for name, file in files.items()}
-    if translations("zh").is_dir():
-        contents["_shipped/translations/zh/messages.mo"] = compiled("zh")
-    return {f"ensemble_lib/{name}": file for name, file in contents.items()}
-
-
-def _zipped(files: Mapping[str, bytes]) -> bytes:
-    """Undated, so that its hash is of the files, and uncompressed, since gzip then does better."""
-    zipped = io.BytesIO()
-    with zipfile.ZipFile(zipped, "w") as archive:
-        for name, contents in sorted(files.items()):
-            archive.writestr(zipfile.ZipInfo(name), contents)
-    return zipped.getvalue()
 
 
 def _editor() -> dict[str, bytes]:
