@@ -36,10 +36,12 @@ lint: .venv/installed-for-tests
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint
+# The slow files of tests come first, so that neither worker is left with one at the end.
+test: .venv/installed-for-tests
 	$(BIN)/python tests/chromium.py
-	$(BIN)/ensemble-book build
-	$(BIN)/pytest -n 2 --dist loadfile --nbval tests chapters
+	$(BIN)/python -m compileall -q ensemble_lib
+	$(MAKE) -j2 lint book
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder --nbval tests chapters
 
 browsers: .venv/installed-for-tests
 	xvfb-run -a $(BIN)/pytest tests/other_browsers.py

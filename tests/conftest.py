@@ -43,7 +43,7 @@ def kit(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield launch(playwright, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 
 
 @pytest.fixture
@@ -51,16 +51,14 @@ def new_page(browser):
     """Opens pages that cannot reach outside. Trying to, or a JavaScript error, fails the test."""
     contexts, faults = [], []
 
-    def outside(url):
-        return urlparse(url).scheme.startswith("http") and urlparse(url).hostname != "127.0.0.1"
-
-    def refuse(route):
-        faults.append(f"asked for {route.request.url}")
-        route.abort()
+    def note(request):
+        address = urlparse(request.url)
+        if address.scheme.startswith("http") and address.hostname != "127.0.0.1":
+            faults.append(f"asked for {request.url}")
 
     def open_page(width=1280, height=900, **options):
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
-        contexts[-1].route(outside, refuse)
+        contexts[-1].on("request", note)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
         return page

@@ -197,3 +197,17 @@ class Cells:
     def steps(self):
         links = self.page.locator(".eb-steps").first.locator("a")
         return links.evaluate_all("links => links.map(link => link.dataset.step)")
+
+
+def open_whole(page, file):
+    """Open a page as a file, with every fold open. Gives its figures, once all are drawn."""
+    missing = []
+    page.on("requestfailed", lambda request: missing.append(request.url))
+    page.goto(file.as_uri())
+    page.evaluate("window.MathJax?.startup?.promise")
+    figures = page.locator('[data-figure][aria-busy="false"]')
+    expect(figures).to_have_count(file.read_text("utf-8").count('<div id="figure-'))
+    page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
+    assert missing == []
+    assert page.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0
+    return figures

@@ -17,7 +17,8 @@ from driving import Shown, jupyterlab, running, served
 from platformdirs import user_cache_path
 from small_book import ROOT, checkout, command, git, one_page_book, run
 
-from ensemble_lib.book.runtime import runtime_files
+from ensemble_lib.book.runtime import chinese_font, runtime_files
+from ensemble_lib.display.plots import FETCHED_FONTS
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
@@ -66,9 +67,10 @@ def test_build_read_and_lab_from_a_read_only_install(project, tmp_path, monkeypa
         assert {file.name for file in ROOT.glob("[cd]*/*.[ic]*")} | {"worker.js"} <= shipped
     program, package = install(source, tmp_path / "env")
     installed = files_in(package)
-    assert runtime_files()
-    packages = user_cache_path("ensemble-book") / "packages"
-    shutil.copytree(packages, tmp_path / "cache" / "ensemble-book" / "packages")
+    assert runtime_files() and chinese_font()
+    cache, fresh = user_cache_path("ensemble-book"), tmp_path / "cache" / "ensemble-book"
+    for part in ("packages", FETCHED_FONTS.name):
+        shutil.copytree(cache / part, fresh / part)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
 

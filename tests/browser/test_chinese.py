@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from driving import Cells, Shown
+from driving import Cells, Shown, open_whole
 from english import english_in
 from playwright.sync_api import expect
 from slide_faults import faults_in
@@ -44,16 +44,9 @@ def switch(page, words):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_fits_a_phone_and_is_all_typeset(new_page, site, name):
-    page, file, missing = new_page(400, 800), site / "zh" / "chapters" / f"{name}.html", []
-    page.on("requestfailed", lambda request: missing.append(request.url))
-    page.goto(file.as_uri())
-    page.evaluate("window.MathJax?.startup?.promise")
-    figures = page.locator('[data-figure][aria-busy="false"]')
-    expect(figures).to_have_count(file.read_text("utf-8").count('<div id="figure-'))
-    page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
-    assert missing == [] == page.evaluate(CUT)
+    open_whole(page := new_page(400, 800), site / "zh" / "chapters" / f"{name}.html")
+    assert page.evaluate(CUT) == []
     assert re.findall(r"\$|\\[a-z(\[]|\*\*|\{\{", page.evaluate(PROSE)) == []
-    assert page.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
 
 

@@ -12,11 +12,25 @@ from ensemble_lib.display.cells.errors import NEEDS_A_NOTEBOOK
 from ensemble_lib.display.cells.session import Session
 
 NOTEBOOKS = sorted((shipped_root() / "chapters").glob("*.ipynb"))
-TEXT = """(output) => {
-    const copy = output.cloneNode(true);
+TEXT = """(cell) => {
+    const copy = cell.querySelector(":scope > .cell_output").cloneNode(true);
     copy.querySelectorAll("button, .ef-hint, svg, .ef-legend").forEach((part) => part.remove());
     return copy.textContent;
 }"""
+STORED = f"cells => Object.fromEntries(cells.map(cell => [cell.dataset.cell, ({TEXT})(cell)]))"
+# Presses Run, and waits until the cell has ended and all of its outputs are drawn.
+RUN = f"""async (id) => {{
+    const cell = document.querySelector(`[data-cell="${{id}}"]`), limit = Date.now() + 300_000;
+    const has = (part) => Boolean(cell.querySelector(`:scope > .cell_output :is(${{part}})`));
+    const undrawn = ".output:empty, [aria-busy=true], [data-pack] > p";
+    [...cell.querySelectorAll("button")].find((button) => button.textContent === "Run").click();
+    if (cell.dataset.run !== "running") throw new Error("The cell did not start.");
+    while (cell.dataset.run === "running" || has(undrawn)) {{
+        if (Date.now() > limit) throw new Error("The cell did not end.");
+        await new Promise((resolve) => setTimeout(resolve, 20));
+    }}
+    return {{state: cell.dataset.run, text: ({TEXT})(cell), draws: has("[data-figure] svg")}};
+}}"""
 AS_TEXT = "html => new DOMParser().parseFromString(html, 'text/html').body.textContent"
 
 
@@ -40,7 +54,8 @@ def test_every_cell_runs_in_the_page(page, book, path):
     """From the last cell to the first, so that each has only the cells that it is found to need."""
     notebook = json.loads(path.read_bytes())
     runnable, session = runnable_cells(notebook), Session({})
-    page.goto(f"{book}/{path.stem}.html")
+    address = f"{book}/{path.stem}.html"
+    cells = Cells(page, address) if runnable else page.goto(address)
     elsewhere = page.locator(".cell:not([data-cell])")
     expect(elsewhere).to_have_count(path.read_text("utf-8").count('"needs-notebook"'))
     for cell in elsewhere.all():
@@ -49,20 +64,18 @@ def test_every_cell_runs_in_the_page(page, book, path):
     if not runnable:
         return
 
-    cells = Cells(page)
     expect(page.locator("[data-pack] > p")).to_have_count(0)
     page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
-    stored = {c.id: cells.by_id(c.id).locator("> .cell_output").evaluate(TEXT) for c in runnable}
+    stored = cells.all.evaluate_all(STORED)
     for place, cell in reversed(list(enumerate(runnable))):
-        cells.button("Run", cells.by_id(cell.id)).dispatch_event("click")
-        output = cells.finished(cells.by_id(cell.id))
-        expect(output.locator(".output:empty, [aria-busy=true]")).to_have_count(0)
+        shown = page.evaluate(RUN, cell.id)
+        assert shown["state"] == "done", (cell.source, shown)
         expected = stored[cell.id]
         if cell.solution:
             expected = natively(session, runnable[: place + 1], page)
         if expected is None:
-            expect(output.locator("[data-figure] svg").first).to_be_attached()
+            assert shown["draws"], cell.source
         else:
-            assert comparable(output.evaluate(TEXT)) == comparable(expected), cell.source
+            assert comparable(shown["text"]) == comparable(expected), cell.source
     expect(page.locator("[data-stale]")).to_have_count(0)
     assert len(page.workers) == 1

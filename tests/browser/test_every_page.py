@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 import pytest
-from playwright.sync_api import expect
+from driving import open_whole
 
 from ensemble_lib.base.html import plain
 from ensemble_lib.base.shipped import shipped_root
@@ -91,10 +91,18 @@ TOO_TALL_FOR_THE_SCREEN = """(roots) => roots.flatMap((root) => {
     toggle.click();
     return over > 1 ? [`${root.dataset.figure}: ${over}`] : [];
 })"""
-SERIOUS = """async () => (
-    await axe.run("article.bd-article", {resultTypes: ["violations"], preload: false})
-).violations.filter((fault) => ["serious", "critical"].includes(fault.impact))
-    .flatMap((fault) => fault.nodes.map((node) => `${fault.id}: ${node.html.slice(0, 160)}`))"""
+# A theme changes nothing but colours, so only the rules about colour are run again in the dark.
+SERIOUS = """async (theme) => {
+    document.documentElement.dataset.theme = theme;
+    const rules = theme === "dark" && {runOnly: ["color-contrast", "link-in-text-block"]};
+    const options = {resultTypes: ["violations"], preload: false, ...rules};
+    return (await axe.run("article.bd-article", options)).violations
+        .filter((fault) => ["serious", "critical"].includes(fault.impact))
+        .flatMap((fault) => fault.nodes.map((node) => `${fault.id}: ${node.html.slice(0, 160)}`));
+}"""
+# Glyphs and the strokes of plots hold no text, and axe would spend most of its time on them.
+WITHOUT_SHAPES = """() => document.querySelectorAll("mjx-math > *, .ef-panel path")
+    .forEach((shape) => shape.remove())"""
 
 
 @pytest.fixture(scope="session")
@@ -104,18 +112,8 @@ def axe():
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_on_a_phone_and_a_projector(new_page, site, axe, name):
-    page, file = new_page(400, 800), site / "chapters" / f"{name}.html"
-    missing = []
-    page.on("requestfailed", lambda request: missing.append(request.url))
-    page.goto(file.as_uri())
-    page.evaluate("window.MathJax?.startup?.promise")
-    figures = page.locator('[data-figure][aria-busy="false"]')
-    expect(figures).to_have_count(file.read_text("utf-8").count('<div id="figure-'))
-    page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
-
-    assert missing == []
+    figures = open_whole(page := new_page(400, 800), site / "chapters" / f"{name}.html")
     assert page.evaluate(RAW_TEX) == []
-    assert page.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0
     for image in page.locator("article img").all():
         assert " " in image.get_attribute("alt"), "a plot needs a description, not a file name"
     for figure in figures.all():
@@ -127,18 +125,19 @@ def test_a_page_on_a_phone_and_a_projector(new_page, site, axe, name):
     assert page.locator('span.math mjx-container[tabindex="0"]').count() == 0
     assert page.evaluate(FOLLOW_LINKS) == []
 
-    page.evaluate(axe)
-    page.add_style_tag(content="* { transition: none !important }")
-    for theme in ("light", "dark"):
-        page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-        assert page.evaluate(SERIOUS) == [], theme
-
     if figures.count():
         page.set_viewport_size({"width": 1366, "height": 700})
         assert page.evaluate(FOLLOW_LINKS) == []
     for width, height in [(1920, 1080), (1024, 768)] if figures.count() else []:
         page.set_viewport_size({"width": width, "height": height})
         assert figures.evaluate_all(TOO_TALL_FOR_THE_SCREEN) == [], width
+
+    page.set_viewport_size({"width": 400, "height": 800})
+    page.evaluate(axe)
+    page.add_style_tag(content="* { transition: none !important }")
+    page.evaluate(WITHOUT_SHAPES)
+    for theme in ("light", "dark"):
+        assert page.evaluate(SERIOUS, theme) == [], theme
 
 
 def test_every_link_to_a_passage_or_a_figure_finds_it(site):

@@ -42,7 +42,7 @@ def chromium() -> Iterator["Browser"]:
         yield launch(playwright)
 
 
-def launch(playwright: "Playwright") -> "Browser":
+def launch(playwright: "Playwright", *switches: str) -> "Browser":
     """An installed Chromium, else Playwright's own, else Chrome or Edge."""
     from playwright.sync_api import Error
 
@@ -51,7 +51,7 @@ def launch(playwright: "Playwright") -> "Browser":
     ways: list[dict[str, Any]] = [{"executable_path": path} for path in paths if path]
     for way in [*ways, {}, {"channel": "chrome"}, {"channel": "msedge"}]:
         try:
-            return playwright.chromium.launch(args=QUIET, **way)
+            return playwright.chromium.launch(args=[*QUIET, *switches], **way)
         except Error:
             continue
     raise BookError(
