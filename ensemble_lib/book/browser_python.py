@@ -48,7 +48,7 @@ def _interpreter() -> Files:
     kept = cache_folder() / f"python-{hashlib.sha256(recipe).hexdigest()[:12]}"
     with suppress(OSError, zipfile.BadZipFile):
         return _unzipped(kept.read_bytes())
-    pyodide, wheels = PYODIDE.files(), [package.files() for package in WHEELS]
+    wheels, pyodide = [package.files() for package in WHEELS], PYODIDE.files()
     packages = {name: wheel[name] for wheel in wheels for name in wheel if not UNUSED.search(name)}
     parts = {name: pyodide[name] for name in PYODIDE_FILES} | {"packages.zip": _zipped(packages)}
     try:

@@ -38,12 +38,8 @@ RIGHT = (
 TRANSLATE = ("tr", "trn", "trc", "later", "InputError", "NotFittedError")
 #: matplotlib's own words, mistakes of an author, and an error that is caught.
 NOT_FOR_READERS = [
-    *(" has no attribute ", ". Rename the one in ", "Dates, durations and"),
-    *(
-        "Failed to find font ",
-        "Two checks are named",
-        "outside lower right",
-    ),
+    *(" has no attribute ", " must be one of ", ". Rename the one in ", "Dates, durations and"),
+    *("Failed to find font ", "Two checks are named", "outside lower right"),
 ]
 
 

@@ -125,6 +125,7 @@ def test_a_page_on_a_phone_and_a_projector(new_page, site, axe, name):
     assert page.locator('span.math mjx-container[tabindex="0"]').count() == 0
     assert page.evaluate(FOLLOW_LINKS) == []
 
+    page.add_style_tag(content="* { transition: none !important }")
     if figures.count():
         page.set_viewport_size({"width": 1366, "height": 700})
         assert page.evaluate(FOLLOW_LINKS) == []
@@ -134,7 +135,6 @@ def test_a_page_on_a_phone_and_a_projector(new_page, site, axe, name):
 
     page.set_viewport_size({"width": 400, "height": 800})
     page.evaluate(axe)
-    page.add_style_tag(content="* { transition: none !important }")
     page.evaluate(WITHOUT_SHAPES)
     for theme in ("light", "dark"):
         assert page.evaluate(SERIOUS, theme) == [], theme
