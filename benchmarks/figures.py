@@ -40,10 +40,12 @@ def draw(size=20):
 
 # From an input event until the frame after the picture has changed is drawn.
 STOPWATCH = """(root, [type, picture]) => {
-    window.lap = new Promise((resolve) => addEventListener(type, (event) => {
+    window.lap = new Promise((resolve, reject) => addEventListener(type, (event) => {
+        setTimeout(reject, 20_000, new Error(`${root.dataset.figure} was not drawn again.`));
         const isNew = (node) => node.matches?.(picture) || node.querySelector?.(picture);
         const watcher = new MutationObserver((changes) => {
-            if (!changes.some((change) => [...change.addedNodes].some(isNew))) return;
+            if (!changes.some((one) => one.target.matches(picture) || [...one.addedNodes].some(isNew)))
+                return;
             watcher.disconnect();
             const stop = () => resolve(performance.now() - event.timeStamp);
             requestAnimationFrame(() => setTimeout(stop));

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ensemble_lib.base.shipped import PACKAGE
-from ensemble_lib.base.words import tr
+from ensemble_lib.base.words import tr, trc
 from ensemble_lib.checks import all_checks
 
 #: These name a quantity or state a rule. They claim nothing, so a check could only test code.
@@ -67,9 +67,11 @@ def equation_index(chapters: Path) -> str:
         blocks += [f"$$\n{tex}\n$$" for tex in equation.statements[chapter]]
         facts = [_standing(number).format(n=int(chapter[:2]), address=f"{chapter}#z8-{number}")]
         if equation.code:
-            facts.append(tr("Code: {names}.", names=", ".join(f"`{n}`" for n in equation.code)))
+            names = trc("between the items of a list", ", ").join(f"`{n}`" for n in equation.code)
+            facts.append(tr("Code: {names}.", names=names))
         if equation.checks:
-            facts.append(tr("Check: {checks}.", checks="; ".join(equation.checks)))
+            checks = trc("between clauses", "; ").join(equation.checks)
+            facts.append(tr("Check: {checks}.", checks=checks))
         blocks.append("\n".join(f"- {fact}" for fact in facts))
     return "\n\n".join(blocks)
 

@@ -14,6 +14,7 @@ from sphinx.util import logging
 from ensemble_lib.base.words import LANGUAGES, language
 from ensemble_lib.book.cells import describe_cells, mark_cells, site_root, write_script
 from ensemble_lib.book.equations import equation_index
+from ensemble_lib.book.line_breaks import keep_together
 from ensemble_lib.book.links import link_page
 from ensemble_lib.book.reference import reference
 from ensemble_lib.book.search import replace_search
@@ -38,6 +39,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("source-read", generate)
     app.connect("doctree-read", keep_equations_as_written)
     app.connect("doctree-read", link_page)
+    app.connect("doctree-read", keep_together)
     app.connect("doctree-read", quote_warnings)
     app.connect("doctree-read", mark_cells)
     app.connect("builder-inited", write_script)

@@ -12,8 +12,10 @@ from ensemble_lib.base.estimator import Estimator
 from ensemble_lib.base.words import tr
 from ensemble_lib.figures import kit
 
-# Every estimator has these, so the page describes them once. The last two are the web page's.
-COMMON = "get_params, set_params, score, takes_any_table, for_the_page, follow"
+# Every estimator has the first four, so the page describes them once. The rest are not for readers.
+COMMON = (
+    "get_params, set_params, score, takes_any_table, blank_copy, fit_copies, for_the_page, follow"
+)
 FORMULAS = ("ensembles.rules", "ensembles.out_of_bag", "learners.impurity", "checks.homework")
 
 

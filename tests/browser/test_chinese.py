@@ -31,6 +31,15 @@ CUT = """() => [...document.querySelectorAll("article div.math, .ef-panel > svg 
         return words.width && (words.left < frame.left || words.right > frame.right);
     }).map((e) => e.textContent)"""
 
+# Punctuation that has come to start a line, after the formula that it closes.
+STRANDED = """() => [...document.querySelectorAll("article span.math")].flatMap((formula) => {
+    const next = formula.nextSibling, mark = new Range();
+    if (!/^[。，、；：？）]/.test(next?.data)) return [];
+    mark.setStart(next, 0), mark.setEnd(next, 1);
+    const parted = mark.getBoundingClientRect().left < formula.getBoundingClientRect().right - 2;
+    return parted ? [next.data] : [];
+})"""
+
 
 @pytest.fixture
 def chinese(book):
@@ -45,7 +54,7 @@ def switch(page, words):
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_fits_a_phone_and_is_all_typeset(new_page, site, name):
     open_whole(page := new_page(400, 800), site / "zh" / "chapters" / f"{name}.html")
-    assert page.evaluate(CUT) == []
+    assert page.evaluate(CUT) == [] == page.evaluate(STRANDED)
     assert re.findall(r"\$|\\[a-z(\[]|\*\*|\{\{", page.evaluate(PROSE)) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
 

@@ -3,6 +3,8 @@
 // A table that is too wide becomes one card for each row, every cell under its column's name.
 function fitTable(table) {
   table.classList.remove("stacked");
+  // Chinese may be broken anywhere, so a narrow column would have one character on each line.
+  for (const cell of table.querySelectorAll("td")) cell.classList.toggle("eb-unbroken", cell.textContent.length <= 4);
   if (table.scrollWidth <= table.parentElement.clientWidth + 1) return;
   const names = [...table.querySelectorAll("thead th")].map((cell) => cell.textContent);
   for (const cell of table.querySelectorAll("td")) cell.dataset.column = names[cell.cellIndex] ?? "";

@@ -127,4 +127,7 @@ function drawRegions(mark, at) {
 
 const PAINTERS = { points: drawPoints, line: drawLine, area: drawArea, text: drawText, regions: drawRegions };
 
-export const drawMark = (mark, at) => svg("g", { opacity: mark.opacity }, PAINTERS[mark.kind](mark, at));
+// A faint mark needs more colour to be seen on a dark page.
+export const faded = (opacity) => opacity < 1 && `opacity:calc(${opacity} + var(--ef-lift, 0) * ${1 - opacity})`;
+
+export const drawMark = (mark, at) => svg("g", { style: faded(mark.opacity) }, PAINTERS[mark.kind](mark, at));

@@ -1,6 +1,6 @@
 // Drawing a scene at its real size in pixels: its readout, and each panel's axes, legend or table.
 import { html, renew, setText, svg } from "./dom.js";
-import { FULL, drawMark, drawTags, marker, stroke } from "./marks.js";
+import { FULL, drawMark, drawTags, faded, marker, stroke } from "./marks.js";
 
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -72,7 +72,7 @@ function drawLegend(legend, panels, explained) {
     if (mark.shape === "ring") return [marker(mark, 11, 7, 7), marker({ shape: "circle", color: "grey" }, 11, 7, 3.5)];
     if (mark.kind === "points") return marker(mark, 11, 7, 4.8, mark.hollow.every(Boolean));
     if (mark.kind === "line") return svg("path", { d: "M0 7h22", ...stroke(mark, 14), opacity: Math.max(mark.opacity, 0.5) });
-    return svg("path", { d: "M3 1h16v12H3z", fill: mark.color, opacity: mark.opacity });
+    return svg("path", { d: "M3 1h16v12H3z", fill: mark.color, style: faded(mark.opacity) });
   };
   renew(legend, [...labelled].map(([label, mark]) =>
     html("span", {}, svg("svg", { viewBox: "0 0 22 14", "aria-hidden": "true" }, key(mark)), label)));

@@ -18,7 +18,8 @@ def best_stump(columns: Columns, target: Classes, weights: Floats) -> Nodes:
     steps, total = by_class.astype(np.int64), by_class.sum(axis=1)
     cost, together = np.empty(columns.order.shape), max(1, GROUP // 4 // steps.size)
     for j in range(0, len(cost), together):  # class × attribute × place
-        left = steps.take(columns.order[j : j + together], axis=1).cumsum(axis=2).astype(float)
+        left = steps.take(columns.order[j : j + together], axis=1)
+        left = left.cumsum(axis=2, out=left).astype(float)
         right = total[:, None, None] - left
         cost[j : j + together] = target.cost(left, target.weight(left))
         cost[j : j + together] += target.cost(right, target.weight(right))
