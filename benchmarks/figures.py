@@ -44,8 +44,8 @@ STOPWATCH = """(root, [type, picture]) => {
         setTimeout(reject, 20_000, new Error(`${root.dataset.figure} was not drawn again.`));
         const isNew = (node) => node.matches?.(picture) || node.querySelector?.(picture);
         const watcher = new MutationObserver((changes) => {
-            if (!changes.some((one) => one.target.matches(picture) || [...one.addedNodes].some(isNew)))
-                return;
+            const redraws = (one) => one.target.matches(picture) || [...one.addedNodes].some(isNew);
+            if (!changes.some(redraws)) return;
             watcher.disconnect();
             const stop = () => resolve(performance.now() - event.timeStamp);
             requestAnimationFrame(() => setTimeout(stop));

@@ -10,7 +10,7 @@ from ensemble_lib.learners.engine.columns import MAX_CATEGORIES
 
 LEAF = -1
 STRIDE = MAX_CATEGORIES + 1
-WALKERS = 35_000  # (tree, row) pairs that walk together: few enough to stay in the CPU's cache
+WALKERS = 60_000  # (tree, row) pairs that walk together: few enough to stay in the CPU's cache
 
 
 @dataclass
