@@ -5,6 +5,7 @@ import io
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
@@ -96,7 +97,9 @@ def compiled(name: str) -> bytes:
     from babel.messages import mofile, pofile
 
     source = (translations(name) / "messages.po").read_bytes()
-    mofile.write_mo(result := io.BytesIO(), pofile.read_po(io.BytesIO(source)))
+    messages = pofile.read_po(io.BytesIO(source))
+    messages.creation_date = datetime(2000, 1, 1)  # not now, or each build would be a new download
+    mofile.write_mo(result := io.BytesIO(), messages)
     return result.getvalue()
 
 

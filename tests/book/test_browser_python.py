@@ -5,9 +5,11 @@ import io
 import json
 import shutil
 import zipfile
+from datetime import date
 
 import pytest
 
+from ensemble_lib.base.words import compiled
 from ensemble_lib.book import BookError, browser_python, downloads
 from ensemble_lib.book.browser_python import python_files
 
@@ -50,6 +52,10 @@ def test_node_is_needed_only_until_the_cache_is_whole(usual, cache, monkeypatch,
         assert "typing.py" in modules(python_files(), "python_stdlib.zip")
         assert "too old" in capsys.readouterr().out
     assert python_files() == usual  # byte for byte, so no reader fetches it again
+
+
+def test_the_messages_do_not_carry_the_day_of_the_build():
+    assert str(date.today()).encode() not in compiled("zh")
 
 
 def test_a_failing_script_is_named_by_its_last_words(tmp_path):
