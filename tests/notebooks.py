@@ -42,6 +42,9 @@ class Numbers(pytest.Item):
         slides = self.path.parents[1].glob(f"slides/{self.path.stem}.md")
         text = "\n".join([prose(self.parent.nb), *(file.read_text("utf-8") for file in slides)])
         assert (missing := unprinted_numbers(text, evidence)) == [], missing
+        # A float's last digits depend on the processor, so no cell may print them.
+        unrounded = re.findall(r".*\d\.\d{13}.*", "\n".join(map(printed, self.cells)))
+        assert unrounded == [], unrounded
 
 
 @pytest.hookimpl(wrapper=True)

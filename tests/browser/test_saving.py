@@ -115,7 +115,7 @@ def test_a_users_text_stays_text_in_the_picture(opened):
 
 
 def test_chinese_is_broken_into_lines_and_a_wide_table_is_whole(opened):
-    note, header = "每一轮都提高被分错的样本的权重，" * 12, [f"column{n}" for n in range(14)]
+    note, header = "每一轮都提高被分错的样本的权重，" * 40, [f"column{n}" for n in range(14)]
     picture = saved(opened(worded("密度", note, header)))
     broken = [line for line in lines(picture) if len(line) > 2 and line in note]
     assert len(broken) > 1 and "".join(broken) == note
