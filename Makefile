@@ -4,7 +4,7 @@ BIN := .venv/bin
 EDITION ?= en
 SUFFIX := $(filter-out -en,-$(EDITION))
 
-.PHONY: read book lab edit slides pdf site zip test browsers lint bench reproduce
+.PHONY: read book lab edit slides pdf site zip test pytest browsers lint bench reproduce
 
 read: .venv/installed
 	$(BIN)/ensemble-book read --language $(EDITION)
@@ -36,12 +36,14 @@ lint: .venv/installed-for-tests
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The slow files of tests come first, so that neither worker is left with one at the end.
 test: .venv/installed-for-tests
 	$(BIN)/python tests/chromium.py
 	$(BIN)/python -m compileall -q ensemble_lib
-	$(MAKE) -j2 lint book
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder --nbval tests chapters
+	$(MAKE) -j3 lint book pytest
+
+# The notebooks come first, as they can run while the book is built. A test that needs it waits.
+pytest: .venv/installed-for-tests
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder --nbval chapters tests
 
 browsers: .venv/installed-for-tests
 	xvfb-run -a $(BIN)/pytest tests/other_browsers.py

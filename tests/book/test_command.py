@@ -57,15 +57,26 @@ def files_in(folder):
     return {f: f.stat().st_mtime_ns for f in folder.rglob("*.*") if "__pycache__" not in f.parts}
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_build_read_and_lab_from_a_read_only_install(project, tmp_path, monkeypatch, route):
-    source = f"git+{project.as_uri()}"
-    if route == "wheel":
-        subprocess.run([*PIP, "wheel", *OFFLINE, "-w", tmp_path, project], check=True)
-        source = next(tmp_path.glob("*.whl"))
-        shipped = {Path(name).name for name in zipfile.ZipFile(source).namelist()}
-        assert {file.name for file in ROOT.glob("[cd]*/*.[ic]*")} | {"worker.js"} <= shipped
-    program, package = install(source, tmp_path / "env")
+@pytest.fixture(scope="module")
+def wheel(project, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run([*PIP, "wheel", *OFFLINE, "-w", folder, project], check=True)
+    return next(folder.glob("*.whl"))
+
+
+def test_a_git_url_installs_what_the_wheel_holds(project, wheel, tmp_path):
+    with zipfile.ZipFile(wheel) as archive:
+        held = {n: archive.read(n) for n in archive.namelist() if n.startswith("ensemble_lib/")}
+    shipped = {Path(name).name for name in held}
+    assert {file.name for file in ROOT.glob("[cd]*/*.[ic]*")} | {"worker.js"} <= shipped
+    program, package = install(f"git+{project.as_uri()}", tmp_path / "env")
+    files = [file for file in files_in(package) if file.is_file()]
+    assert {f.relative_to(package.parent).as_posix(): f.read_bytes() for f in files} == held
+    subprocess.run([program, "--help"], check=True)
+
+
+def test_build_read_and_lab_from_a_read_only_install(wheel, tmp_path, monkeypatch):
+    program, package = install(wheel, tmp_path / "env")
     installed = files_in(package)
     assert runtime_files() and chinese_font()
     cache, fresh = user_cache_path("ensemble-book"), tmp_path / "cache" / "ensemble-book"
@@ -81,9 +92,8 @@ def test_build_read_and_lab_from_a_read_only_install(project, tmp_path, monkeypa
 
     downloaded = Path("site/_sources/chapters/00-start.ipynb")
     assert "../_sources/chapters/00-start.ipynb" in page  # its download button
-    if route == "wheel":
-        go = "import nbclient, nbformat, sys; nbclient.execute(nbformat.read(sys.argv[1], 4))"
-        subprocess.run([Path(program).with_name("python"), "-c", go, downloaded], check=True)
+    go = "import nbclient, nbformat, sys; nbclient.execute(nbformat.read(sys.argv[1], 4))"
+    subprocess.run([Path(program).with_name("python"), "-c", go, downloaded], check=True)
 
     with socket.create_server(("127.0.0.1", 0)) as taken:
         read = [program, "read", "--no-browser", "--port", str(taken.getsockname()[1])]
