@@ -66,6 +66,8 @@ def _run_jupyterlab(
 
     options = [f"--ServerApp.root_dir={folder}", f"--port={port}", "--allow-root"]
     options.append(f"--ContentsManager.pre_save_hook={__name__}.{on_save.__name__}")
+    connection = "ensemble_lib.book.kernel_connection.UndelayedConnection"
+    options.append(f"--ServerApp.kernel_websocket_connection_class={connection}")
     options.append("--LabApp.default_url=/lab/tree/00-start.ipynb")
     options.append("--LabApp.extension_manager=readonly")  # the usual one needs a network
     options.append(f"--LabApp.open_browser={open_browser}")
