@@ -60,9 +60,12 @@ CENTRE = """(dot) => {
 }"""
 
 
-def median_ms(page: Page, root: Locator, event: str, picture: str, move: Any) -> float:
+def median_ms(
+    page: Page, root: Locator, event: str, picture: str, move: Any, ready: Any = lambda: None
+) -> float:
     laps = []
     for step in range(MOVES):
+        ready()
         root.evaluate(STOPWATCH, [event, picture])
         move(step)
         laps.append(page.evaluate("window.lap"))
@@ -75,11 +78,17 @@ def drag_ms(page: Page, figure: Shown) -> float:
     x, y = figure.dot(2).evaluate(CENTRE)
     page.mouse.move(x, y)
     page.mouse.down()
+    moved = [0.0]
 
     def move(step: int) -> None:  # far enough that no place comes twice, so every move is refitted
+        moved.append(time.perf_counter())
         page.mouse.move(x - 5 - 3 * (step % 10), y + 3 * (step // 10))
 
-    median = median_ms(page, figure.root, "pointermove", PLOT, move)
+    def ready() -> None:  # after a pause comes the sharp picture, which is not the next move's
+        if time.perf_counter() - moved[-1] > 0.14:
+            figure.settle()
+
+    median = median_ms(page, figure.root, "pointermove", PLOT, move, ready)
     page.mouse.up()
     figure.settle()
     return median
