@@ -43,7 +43,9 @@ def kit(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield launch(playwright, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+        only_here = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        # Inlining costs each start of Python nearly a second, which a short test never wins back.
+        yield launch(playwright, only_here, "--js-flags=--no-wasm-inlining")
 
 
 @pytest.fixture

@@ -15,9 +15,8 @@ from ensemble_lib.base.shipped import PACKAGE, shipped_root
 from ensemble_lib.base.words import compiled, translations
 from ensemble_lib.book import BookError
 from ensemble_lib.book.downloads import PINNED, cache_folder, node
-from ensemble_lib.book.files import write_whole
+from ensemble_lib.book.files import Files, write_whole
 
-Files = dict[str, bytes]
 PYODIDE, WHEELS = PINNED["pyodide"], [one for one in PINNED.values() if one.client == "pip"]
 PYODIDE_FILES = (
     "pyodide.mjs",

@@ -12,6 +12,7 @@ from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.base.words import LANGUAGES, language, speaking
 from ensemble_lib.book import BookError
 from ensemble_lib.book.edition import languages
+from ensemble_lib.book.files import Files
 from ensemble_lib.book.kit import classwork, making
 from ensemble_lib.book.kit.tools import require
 from ensemble_lib.book.lab import open_copies, open_sources
@@ -19,7 +20,6 @@ from ensemble_lib.book.publish import RECORD, publish
 from ensemble_lib.book.serve import serve
 from ensemble_lib.book.site import (
     Built,
-    Files,
     building,
     site_files,
     site_folder,

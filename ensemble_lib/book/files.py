@@ -7,6 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+Files = dict[str, bytes]  #: contents, by name
+
 
 def write_whole(file: Path, contents: bytes) -> None:
     """Write the file so that an interruption leaves either its old contents or its new ones."""

@@ -16,13 +16,11 @@ from ensemble_lib.base.shipped import PACKAGE, in_checkout, shipped_root
 from ensemble_lib.base.words import speaking, translations
 from ensemble_lib.book import BookError
 from ensemble_lib.book.edition import FOLDERS, languages, sources
-from ensemble_lib.book.files import alone_in, write_whole
+from ensemble_lib.book.files import Files, alone_in, write_whole
 from ensemble_lib.book.processes import run
 from ensemble_lib.book.publish import RECORD, publish
 from ensemble_lib.book.runtime import chinese_font, runtime_files
 from ensemble_lib.book.translation.site import beside_english
-
-Files = dict[str, bytes]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ import traitlets
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.display.pack import pack
 from ensemble_lib.display.page import FIGURE, WEB, figure_html, script, style
-from ensemble_lib.display.picture import picture
 from ensemble_lib.display.shown import Shown
 from ensemble_lib.figures.kit import Figure
 from ensemble_lib.figures.kit.live import answer
@@ -45,6 +44,8 @@ class FigureWidget(Shown, anywidget.AnyWidget):
         data["text/plain"] = repr(self)
         data["text/html"] = figure_html(self._pack, self._state(), self.figure.description)
         if not os.environ.get("ENSEMBLE_BOOK_BUILD"):  # a page has no use for it
+            from ensemble_lib.display.picture import picture  # matplotlib is slow to load
+
             data["image/png"] = base64.b64encode(picture(self._scene(), dpi=80)).decode()
         return data, metadata
 

@@ -8,14 +8,14 @@ from html import escape
 from pathlib import Path
 
 from ensemble_lib.base.words import speaking, tr
-from ensemble_lib.book.files import write_whole
+from ensemble_lib.book.files import Files, write_whole
 from ensemble_lib.book.kit.layout import Measurer
 from ensemble_lib.book.kit.paper import paper_files
 from ensemble_lib.book.kit.slides import lectures, read_decks
 from ensemble_lib.book.kit.stored_figures import StoredFigures
 from ensemble_lib.book.kit.tools import chromium
 from ensemble_lib.book.kit.web_decks import assets, deck_page
-from ensemble_lib.book.site import Built, Files, fingerprint
+from ensemble_lib.book.site import Built, fingerprint
 
 FOR_POWERPOINT, FOR_PAPER = ("playwright", "pptx", "pypandoc"), ("playwright", "pypdf")
 

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from ensemble_lib.base.words import LANGUAGES, language
 from ensemble_lib.book.downloads import PINNED
+from ensemble_lib.book.files import Files
 from ensemble_lib.book.fonts import inline_faces
 from ensemble_lib.book.kit.slides import Deck
 from ensemble_lib.book.kit.stored_figures import StoredFigures
-from ensemble_lib.book.site import Built, Files
+from ensemble_lib.book.site import Built
 from ensemble_lib.display.page import FIGURE, script, style
 
 WEB = Path(__file__).parent / "web"
