@@ -1,4 +1,5 @@
 import subprocess
+from contextlib import ExitStack, contextmanager
 from urllib.parse import urlparse
 
 import pytest
@@ -44,33 +45,56 @@ def kit(tmp_path_factory):
 def browser():
     with sync_playwright() as playwright:
         only_here = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        # Inlining costs each start of Python nearly a second, which a short test never wins back.
-        yield launch(playwright, only_here, "--js-flags=--no-wasm-inlining")
+        # Inlining adds nearly a second to Python's start, which a short test never wins back.
+        yield launch(playwright, only_here, "--js-flags=--no-wasm-inlining", "--process-per-site")
 
 
-@pytest.fixture
-def new_page(browser):
-    """Opens pages that cannot reach outside. Trying to, or a JavaScript error, fails the test."""
-    contexts, faults = [], []
+@contextmanager
+def watched(context):
+    """A new page that cannot reach outside. Trying to, or a JavaScript error, fails the test."""
+    faults = []
 
     def note(request):
         address = urlparse(request.url)
         if address.scheme.startswith("http") and address.hostname != "127.0.0.1":
             faults.append(f"asked for {request.url}")
 
-    def open_page(width=1280, height=900, **options):
-        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
-        contexts[-1].on("request", note)
-        page = contexts[-1].new_page()
+    context.on("request", note)
+    with context.new_page() as page:
         page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
+        yield page
+    context.remove_listener("request", note)
     assert faults == []
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages, each as a reader who has never been here."""
+
+    def open_page(width=1280, height=900, **options):
+        context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        return opened.enter_context(watched(opened.enter_context(context)))
+
+    with ExitStack() as opened:
+        yield open_page
 
 
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture(scope="module")
+def window(browser, book):
+    """While one tab runs Python, the browser does not compile it again for the others."""
+    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+        (first := context.new_page()).goto(f"{book}/00-start.html")
+        first.evaluate("ensemblePython.start().then(() => {})")
+        yield context
+
+
+@pytest.fixture
+def tab(window):
+    """A page whose own Python starts sooner. It shares storage with its module's other tabs."""
+    with watched(window) as page:
+        yield page

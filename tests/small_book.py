@@ -26,7 +26,7 @@ def one_page_book(folder, code):
 def checkout(folder, code):
     """A one-page book with a library of its own, which `command` runs."""
     for name in ("ensemble_lib", "data"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / name, folder / name)
     return one_page_book(folder, code)
 
 

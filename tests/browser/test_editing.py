@@ -30,19 +30,19 @@ def copied_link(figure):
     return figure.page.evaluate("navigator.clipboard.readText()")
 
 
-def test_a_held_point_follows_at_once_and_its_picture_sharpens(page, book):
-    page.goto(f"{book}/12-boosting-further.html")
-    figure = Shown(page, "label-noise")
+def test_a_held_point_follows_at_once_and_its_picture_sharpens(tab, book):
+    tab.goto(f"{book}/12-boosting-further.html")
+    figure = Shown(tab, "label-noise")
     figure.edit()
-    page.mouse.move(*figure.pixel(*figure.rows()[1][:2]))
-    page.mouse.down()
+    tab.mouse.move(*figure.pixel(*figure.rows()[1][:2]))
+    tab.mouse.down()
     x, y = figure.pixel(0.5, 0.1)
     figure.root.evaluate(WATCH_NOTES)
-    page.mouse.move(x, y)
+    tab.mouse.move(x, y)
     box = figure.dot(1).evaluate("dot => dot.getBoundingClientRect().toJSON()")
     assert box["left"] < x < box["right"] and box["top"] < y < box["bottom"]
     figure.settle()  # with the button still down
-    first, *_, final = page.evaluate("notes")
+    first, *_, final = tab.evaluate("notes")
     assert "While a point is moving" in first and "flipped labels" in final
 
 
@@ -78,9 +78,9 @@ def test_dragged_melons_give_the_numbers_of_native_python(new_page, book):
     assert restored.rows() == rows
 
 
-def test_every_figure_gives_the_same_scene_in_the_browser(page, book):
+def test_every_figure_gives_the_same_scene_in_the_browser(tab, book):
     """Python in the browser has 32-bit indices and another numpy."""
-    opening(page, book).edit()
+    opening(tab, book).edit()
     ask = "([name, state]) => ensemblePython.ask('library_scene', {name, state})"
     for figure in [figure for figure in library_figures().values() if figure.data]:
         for points, end in [(figure.data[0], 0), (figure.data[-1], -1)]:
@@ -88,18 +88,18 @@ def test_every_figure_gives_the_same_scene_in_the_browser(page, book):
             states = [values, *({**values, **preset.values} for preset in figure.presets)]
             for chosen in states if end else states[:1]:
                 state = {"values": chosen, "data": points.name, "seed": 3}
-                there = page.evaluate(ask, [figure.name, state])
+                there = tab.evaluate(ask, [figure.name, state])
                 here = answer(figure, state)
                 assert (there["readout"], there["note"]) == (here["readout"], here["note"]), state
 
 
-def test_every_gesture_and_every_awkward_state(page, book):
-    page.goto(f"{book}/03-adaboost.html")
-    figure = Shown(page, "adaboost-rounds")
+def test_every_gesture_and_every_awkward_state(tab, book):
+    tab.goto(f"{book}/03-adaboost.html")
+    figure = Shown(tab, "adaboost-rounds")
     figure.edit()
     start, note = figure.rows(), figure.root.locator(".ef-note")
 
-    page.mouse.click(*figure.pixel(0.5, 0.46))
+    tab.mouse.click(*figure.pixel(0.5, 0.46))
     assert figure.rows()[18][2] == "unripe"
     figure.button("Flip label").click()
     assert figure.rows()[18][2] == "ripe"
@@ -112,12 +112,12 @@ def test_every_gesture_and_every_awkward_state(page, book):
 
     figure.dot(1).focus()
     for key in ["Shift+ArrowLeft", "ArrowUp", "f"]:
-        page.keyboard.press(key)
+        tab.keyboard.press(key)
         figure.settle()
     assert figure.rows()[1] == (0.631, 0.465, "unripe")
     notes = []
     for _ in start:
-        page.keyboard.press("Delete")
+        tab.keyboard.press("Delete")
         figure.settle()
         notes.append(note.inner_text())
     assert "Only one class" in notes[-2] and "no melons left" in notes[-1]
@@ -129,7 +129,7 @@ def test_every_gesture_and_every_awkward_state(page, book):
     assert first[:2] != second[:2]
     figure.drag(19, *first[:2])
     expect(note).to_contain_text("No learner beats chance")
-    page.keyboard.press("ArrowRight")
+    tab.keyboard.press("ArrowRight")
     expect(note).to_contain_text("perfect learner")
 
     figure.control("data").select_option("three classes")
@@ -137,8 +137,8 @@ def test_every_gesture_and_every_awkward_state(page, book):
     expect(figure.root).to_contain_text("The ensemble after round 3")
     assert {name for _, _, name in figure.rows().values()} == {"A", "B", "C"}
 
-    Shown(page, "adaboost-sizes").edit()
-    assert len(page.workers) == 1
+    Shown(tab, "adaboost-sizes").edit()
+    assert len(tab.workers) == 1
 
 
 def test_touch_the_cap_and_only_the_newest_position(new_page, book):
@@ -170,11 +170,11 @@ def test_touch_the_cap_and_only_the_newest_position(new_page, book):
     assert page.evaluate("window.asked") == 2
 
 
-def test_a_link_of_the_first_format_still_opens(page, book):
+def test_a_link_of_the_first_format_still_opens(tab, book):
     rows = "0.3_0.1_0_1*0.7_0.4_1_2*0.5_0.3_1_9"
     state = f"size=4&method=Random+forest&data=moons&seed=12&rows={rows}&v=1"
-    page.goto(f"{book}/00-start.html#figure=three-ensembles&{state}")
-    figure = Shown(page, "three-ensembles")
+    tab.goto(f"{book}/00-start.html#figure=three-ensembles&{state}")
+    figure = Shown(tab, "three-ensembles")
     expect(figure.root).to_contain_text("Random forest with 4 trees", timeout=120_000)
     assert figure.rows() == {1: (0.3, 0.1, "−1"), 2: (0.7, 0.4, "+1"), 9: (0.5, 0.3, "+1")}
 
@@ -207,24 +207,24 @@ def test_from_a_file_the_button_says_why_editing_is_off(page, site):
     assert figure.readout()["Wrong"] == "0 of 17"
 
 
-def test_the_members_of_the_ambiguity_figure_can_be_dragged(page, book):
-    page.goto(f"{book}/10-error-ambiguity.html")
-    figure = Shown(page, "error-ambiguity")
+def test_the_members_of_the_ambiguity_figure_can_be_dragged(tab, book):
+    tab.goto(f"{book}/10-error-ambiguity.html")
+    figure = Shown(tab, "error-ambiguity")
     figure.edit()
     expect(figure.button("Remove")).to_be_hidden()
     before = figure.readout()
     figure.dot(1).hover()
-    page.mouse.down()
-    page.mouse.move(*figure.pixel(9.5, 0.8), steps=4)
-    page.mouse.up()
+    tab.mouse.down()
+    tab.mouse.move(*figure.pixel(9.5, 0.8), steps=4)
+    tab.mouse.up()
     H, members, ambiguity, ensemble = map(float, figure.readout().values())
     assert float(before["H"]) + 2 < H
     assert ensemble == pytest.approx(members - ambiguity, abs=0.002)
 
 
-def test_the_playground_is_free_once_it_is_live(page, book):
-    page.goto(f"{book}/playground.html")
-    figure = Shown(page, "playground")
+def test_the_playground_is_free_once_it_is_live(tab, book):
+    tab.goto(f"{book}/playground.html")
+    figure = Shown(tab, "playground")
     expect(figure.control("left")).to_be_disabled()
     figure.edit()
     figure.control("left").select_option("bagging")
@@ -250,38 +250,38 @@ def test_a_swipe_scrolls_and_only_a_tap_adds_a_point(new_page, book):
     assert figure.button("Members: step back").bounding_box()["width"] >= 44
 
 
-def test_undo_takes_back_a_preset_and_keeps_the_focus(page, book):
-    page.goto(f"{book}/playground.html")
-    figure = Shown(page, "playground")
+def test_undo_takes_back_a_preset_and_keeps_the_focus(tab, book):
+    tab.goto(f"{book}/playground.html")
+    figure = Shown(tab, "playground")
     figure.root.evaluate("root => root.querySelector('.ef-presets button').focus()")
-    page.keyboard.press("Shift")
+    tab.keyboard.press("Shift")
     figure.button("Edit the data").press("Enter")
     expect(figure.dot(1)).to_be_focused(timeout=120_000)
     start = figure.rows()
-    page.keyboard.press("ArrowUp")
+    tab.keyboard.press("ArrowUp")
     edited = figure.rows()
     figure.button("Three classes").click()
     assert figure.rows() != edited != start
-    page.keyboard.press("Control+z")  # with the focus on the preset
+    tab.keyboard.press("Control+z")  # with the focus on the preset
     assert figure.rows() == edited and figure.control("left").input_value() == "adaboost"
     figure.dot(1).focus()
     figure.button("Add a point").click()
     figure.settle()
-    page.keyboard.press("Control+z")
+    tab.keyboard.press("Control+z")
     assert figure.rows() == edited
     expect(figure.root.locator("[data-point]:focus")).to_have_count(1)
 
 
-def test_a_reload_and_back_keep_the_state_and_the_edits(page, book):
-    figure = opening(page, book)
+def test_a_reload_and_back_keep_the_state_and_the_edits(tab, book):
+    figure = opening(tab, book)
     figure.control("size").fill("9")
     figure.edit()
     figure.drag(1, 0.3, 0.08)
     edited = figure.rows()
-    page.wait_for_function("JSON.stringify(history.state).includes('rows')")
-    page.wait_for_timeout(300)
-    page.goto(f"{book}/glossary.html")
-    for come_back in (page.go_back, page.reload):
+    tab.wait_for_function("JSON.stringify(history.state).includes('rows')")
+    tab.wait_for_timeout(300)
+    tab.goto(f"{book}/glossary.html")
+    for come_back in (tab.go_back, tab.reload):
         come_back()
         expect(figure.control("size")).to_have_value("9", timeout=120_000)
         assert figure.rows() == edited

@@ -50,32 +50,32 @@ def natively(session, cells, page):
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=[path.stem for path in NOTEBOOKS])
-def test_every_cell_runs_in_the_page(page, book, path):
+def test_every_cell_runs_in_the_page(tab, book, path):
     """From the last cell to the first, so that each has only the cells that it is found to need."""
     notebook = json.loads(path.read_bytes())
     runnable, session = runnable_cells(notebook), Session({})
     address = f"{book}/{path.stem}.html"
-    cells = Cells(page, address) if runnable else page.goto(address)
-    elsewhere = page.locator(".cell:not([data-cell])")
+    cells = Cells(tab, address) if runnable else tab.goto(address)
+    elsewhere = tab.locator(".cell:not([data-cell])")
     expect(elsewhere).to_have_count(path.read_text("utf-8").count('"needs-notebook"'))
     for cell in elsewhere.all():
         expect(cell).to_contain_text(NEEDS_A_NOTEBOOK)
-    expect(page.locator("[data-cell]")).to_have_count(len(runnable))
+    expect(tab.locator("[data-cell]")).to_have_count(len(runnable))
     if not runnable:
         return
 
-    expect(page.locator("[data-pack] > p")).to_have_count(0)
-    page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
+    expect(tab.locator("[data-pack] > p")).to_have_count(0)
+    tab.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
     stored = cells.all.evaluate_all(STORED)
     for place, cell in reversed(list(enumerate(runnable))):
-        shown = page.evaluate(RUN, cell.id)
+        shown = tab.evaluate(RUN, cell.id)
         assert shown["state"] == "done", (cell.source, shown)
         expected = stored[cell.id]
         if cell.solution:
-            expected = natively(session, runnable[: place + 1], page)
+            expected = natively(session, runnable[: place + 1], tab)
         if expected is None:
             assert shown["draws"], cell.source
         else:
             assert comparable(shown["text"]) == comparable(expected), cell.source
-    expect(page.locator("[data-stale]")).to_have_count(0)
-    assert len(page.workers) == 1
+    expect(tab.locator("[data-stale]")).to_have_count(0)
+    assert len(tab.workers) == 1
