@@ -8,7 +8,6 @@ import os
 import sys
 from pathlib import Path
 
-from jupyter_book.sphinx import build_sphinx
 from sphinx.util.console import nocolor
 
 from ensemble_lib.base.words import LANGUAGES, language
@@ -27,6 +26,10 @@ def configure_kernels(folder: Path) -> None:
 
 def main(work: Path, options: list[str]) -> bool:
     """Build `source` into `html`, and say whether that failed. The options name all editions."""
+    # jsonschema works without this checker of web addresses, which takes a second to import.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+    from jupyter_book.sphinx import build_sphinx
+
     nocolor()  # its escape codes clutter logs and older Windows terminals
     configure_kernels(work / "ipython")
     source = work / "source"

@@ -24,7 +24,7 @@ def type_body(cell, *lines):
 
 
 def test_a_whole_lab_by_typing_on_a_phone(new_page, book):
-    page = new_page(**PHONE)
+    (page := new_page(**PHONE)).clock.install()
     cells = Cells(page, f"{book}/lab-adaboost.html")
     type_body(cells.step(1), "return D[h == f].sum()")
     expect(cells.finished(cells.step(1))).to_contain_text("Fails")
@@ -32,7 +32,8 @@ def test_a_whole_lab_by_typing_on_a_phone(new_page, book):
 
     type_body(cells.step(1), "print('started')", "while True:", "pass")
     expect(cells.step(1).locator(".eb-text")).to_have_text("started")
-    expect(cells.step(1).get_by_role("status")).to_contain_text("loop never ends", timeout=30_000)
+    page.clock.fast_forward(10_000)
+    expect(cells.step(1).get_by_role("status")).to_contain_text("loop never ends")
     cells.button("Stop", cells.step(1)).tap()
     cells.finished(cells.step(1), "failed")
     expect(cells.step(1).get_by_role("status")).to_contain_text("stopped")
