@@ -93,9 +93,10 @@ def building(
     """The book in these languages, brought up to date. No other command changes it meanwhile."""
     with alone_in(work):
         runtime, editions = runtime_files(), []
+        font = chinese_font() if "zh" in languages(root) else {}  # English pages quote Chinese too
         for language in wanted:
             name = f".sphinx{f'-{language}' * (language != 'en')}{'-bare' * (not solutions)}"
-            scratch, font = (work / name).resolve(), chinese_font() if language == "zh" else {}
+            scratch = (work / name).resolve()
             built = Built(
                 root, scratch / "source", scratch / "html", runtime | font, solutions, language
             )

@@ -5,6 +5,7 @@ import re
 import pytest
 from driving import Cells, Shown, open_whole
 from english import english_in
+from fontTools.ttLib import TTFont
 from playwright.sync_api import expect
 from slide_faults import faults_in
 
@@ -147,6 +148,25 @@ def test_a_saved_picture_carries_its_font(page, chinese, site, as_files):
         figure.button("SVG").click()
     picture = saved.value.path().read_text("utf-8")
     assert "好瓜" in picture and re.search(r"Book Chinese[^}]*url\(\"data:", picture)
+
+
+def test_the_chinese_in_english_pages_needs_no_font_of_the_readers(page, site):
+    pages = "".join(file.read_text("utf-8") for file in site.glob("chapters/*.html"))
+    has = TTFont(site / "_static" / "chinese" / "400.woff").getBestCmap()
+    assert {
+        c for c in re.findall("[\u2e80-\u9fff\uff00-\uffef]", pages) if ord(c) not in has
+    } == set()
+
+    page.goto((site / "chapters" / "glossary.html").as_uri())
+    page.evaluate("document.fonts.ready.then(() => {})")
+    tools = page.context.new_cdp_session(page)
+    tools.send("DOM.enable")
+    tools.send("CSS.enable")
+    root = tools.send("DOM.getDocument")["root"]["nodeId"]
+    for part in (".eb-language", "article h2 + p"):
+        node = tools.send("DOM.querySelector", {"nodeId": root, "selector": part})
+        drawn_with = tools.send("CSS.getPlatformFontsForNode", node)["fonts"]
+        assert re.search("SC|CJK|YaHei|Hei", str(drawn_with)), (part, drawn_with)
 
 
 def test_every_chinese_slide_fits(new_page, tmp_path):

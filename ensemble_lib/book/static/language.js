@@ -37,7 +37,7 @@ if (document.referrer.includes(location.pathname.split("/").at(-1)) || location.
   });
 }
 
-if (location.protocol === "file:") {
+if (location.protocol === "file:" && document.documentElement.matches(":lang(zh)")) {
   const sheet = document.querySelector('link[href*="chinese/font.css"]');
   if (sheet) document.head.append(Object.assign(document.createElement("script"), { src: sheet.href.replace(/\.css.*/, ".js") }));
 }
