@@ -1,5 +1,6 @@
 """Homework, and a table of one's own, in the web book."""
 
+import re
 import subprocess
 
 import nbclient
@@ -146,6 +147,5 @@ def test_a_table_of_ones_own_stays_in_the_browser(page, book, tmp_path):
         report = compare(load_table(file, odd), **options)._repr_html_()
         assert cells.finished(cell).text_content() == page.evaluate(AS_TEXT, report)
     assert not cell.locator("img").count()
-    assert all(
-        method == "GET" and ("/_live/" in url or url.startswith("blob:")) for method, url in sent
-    )
+    ours = re.compile(r"^blob:|/_live/|/_static/chinese/[47]00\.woff$")  # Python, and the font
+    assert [(method, url) for method, url in sent if method != "GET" or not ours.search(url)] == []
