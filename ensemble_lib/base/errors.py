@@ -14,6 +14,10 @@ class MissingFileError(InputError, FileNotFoundError):
     """No file has the given name."""
 
 
+class TakenNameError(InputError):
+    """A file has the name that a new one was to have."""
+
+
 class NotFittedError(InputError, AttributeError):
     """A model was asked for something that only `fit` gives it."""
 
