@@ -33,7 +33,7 @@ from ensemble_lib.figures.kit import (
     class_shape,
 )
 from ensemble_lib.figures.tree_diagram import Diagram
-from ensemble_lib.learners.engine.bins import bin_edges
+from ensemble_lib.learners.engine.bins import binned
 from ensemble_lib.learners.newton_tree import leaf_value, split_gain
 
 ROWS = Rows(MELONS.X, MELONS.codes, np.ones(len(MELONS.rows)), MELONS.labels)
@@ -202,8 +202,8 @@ def bins_scene(_: None, bins: int) -> Scene:
     g, h = (one[:, 0] for one in derivatives(ROWS, np.zeros((len(ROWS), 1))))
 
     def search(max_bin: int) -> tuple[Floats, Array, Floats]:
-        edges = bin_edges(SUGAR, ROWS.weights, max_bin)
-        G, H = (np.bincount(edges.searchsorted(SUGAR), one) for one in (g, h))
+        edges, codes = binned(SUGAR, ROWS.weights, max_bin)
+        G, H = (np.bincount(codes, one) for one in (g, h))
         G_L, H_L = G.cumsum()[:-1], H.cumsum()[:-1]
         return edges, G, split_gain(G_L, H_L, G.sum() - G_L, H.sum() - H_L, 1)
 

@@ -11,7 +11,7 @@ from ensemble_lib import (
     NewtonBoostingRegressor,
 )
 from ensemble_lib.datasets import load_watermelon, make_friedman, make_moons
-from ensemble_lib.learners.engine.bins import bin_edges
+from ensemble_lib.learners.engine.bins import binned
 
 
 def table(rng, n_classes, m=300):
@@ -126,13 +126,53 @@ def test_sampling_takes_its_shares():
 
 
 def test_bins_hold_equal_weights_and_few_of_them_still_learn():
-    assert bin_edges(np.arange(8.0), np.ones(8), 4).tolist() == [1.5, 3.5, 5.5]
-    assert bin_edges(np.arange(4.0), np.array([3.0, 1, 1, 1]), 2).tolist() == [0.5]
+    assert binned(np.arange(8.0), np.ones(8), 4)[0].tolist() == [1.5, 3.5, 5.5]
+    assert binned(np.arange(4.0), np.array([3.0, 1, 1, 1]), 2)[0].tolist() == [0.5]
     train, test = (make_moons(1000, random_state=seed) for seed in (0, 1))
     ours, theirs = (m.fit(train.X, train.y > 0) for m in pair(2, n_estimators=20, max_bin=16))
     assert ours.score(test.X, test.y > 0) == pytest.approx(
         theirs.score(test.X, test.y > 0), abs=0.02
     )
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(
+    "common",
+    [
+        {0: 29_700},
+        {101: 29_700},
+        {50.01: 29_700},
+        {0: 9900, 70.1: 9900, 200: 9900},
+        {-k: 2**k for k in range(15)},
+        dict.fromkeys(np.arange(100) + 0.5, 300),
+    ],
+)
+def test_very_common_values_leave_bins_for_the_others(common, weighted):
+    values = np.r_[list(common), np.linspace(1, 100, 300)]
+    counts = np.r_[list(common.values()), [1] * 300]
+    x, weights = (values, counts) if weighted else (values.repeat(counts), None)
+    ours, theirs = (
+        model.fit(x[:, None], 10.0 * (x > 50), sample_weight=weights)
+        for model in pair(0, n_estimators=20)
+    )
+    assert ours.predict([[40], [60]]) == pytest.approx([0, 10], abs=0.02)
+    mine, other = (np.mean((m.predict(x[:, None]) - 10 * (x > 50)) ** 2) for m in (ours, theirs))
+    assert mine < other + 1e-4
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_every_bin_is_used_and_a_common_value_has_one_to_itself(seed):
+    rng = np.random.default_rng(seed)
+    values, counts, max_bin = rng.normal(size=400), rng.integers(1, 4, 400), rng.integers(20, 300)
+    common = rng.choice(400, rng.integers(6), replace=False)
+    counts[common] = 1000 * rng.integers(1, 9, len(common))
+    edges, codes = binned(np.r_[values, np.nan], np.r_[counts, 1e9], max_bin)
+    assert np.array_equal(edges, binned(values.repeat(counts), np.ones(counts.sum()), max_bin)[0])
+    place = edges.searchsorted(values)
+    assert np.array_equal(place, codes[:-1])
+    assert set(place) == set(range(max_bin)) and (np.bincount(place)[place[common]] == 1).all()
+    others = np.bincount(np.delete(place, common), np.delete(counts, common))
+    assert others.max() < 2 * others.sum() / max_bin + 3
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ensemble_lib.base.arrays import Array, Floats, Ints
+from ensemble_lib.base.arrays import TIE, Array, Bools, Floats, Ints
 from ensemble_lib.learners.engine.columns import midpoint
 
 
@@ -10,14 +10,14 @@ class Bins:
     """Bin b of column j holds the values above `edges[j, b − 1]`, up to `edges[j, b]`."""
 
     def __init__(self, X: Floats, weights: Floats, max_bin: int) -> None:
-        cuts = [bin_edges(column, weights, max_bin) for column in X.T]
+        cuts, codes = zip(*(binned(column, weights, max_bin) for column in X.T), strict=True)
         #: How many bins a histogram has for each column. The last is for empty cells.
         self.width = max(map(len, cuts)) + 2
         self.edges = np.full((len(cuts), self.width - 1), np.finfo(float).max)
         self.codes = np.empty(X.shape[::-1], np.min_scalar_type(self.width))  #: column × row
-        for j, column in enumerate(X.T):
-            self.edges[j, : len(cuts[j])] = cuts[j]
-            self.codes[j] = np.where(np.isnan(column), self.width - 1, cuts[j].searchsorted(column))
+        for j, own in enumerate(cuts):
+            self.edges[j, : len(own)], self.codes[j] = own, codes[j]
+        self.codes[np.isnan(X.T)] = self.width - 1
 
     def histograms(
         self, amounts: Array, rows: Ints, node: Ints, n_nodes: int, columns: Ints
@@ -32,13 +32,29 @@ class Bins:
         return sums
 
 
-def bin_edges(column: Floats, weights: Floats, max_bin: int) -> Floats:
-    """Midpoints between values: all of them or, if there are too many, those at even quantiles."""
-    known = ~np.isnan(column)
-    values, place = np.unique(column[known], return_inverse=True)
-    below = np.arange(len(values) - 1)
-    if len(values) > max_bin:
-        so_far = np.bincount(place, weights[known]).cumsum()
-        quantiles = so_far.searchsorted(so_far[-1] * np.arange(1, max_bin) / max_bin)
-        below = np.unique(quantiles.clip(max=len(values) - 2))
-    return midpoint(values[below], values[below + 1])
+def binned(column: Floats, weights: Floats, max_bin: int) -> tuple[Floats, Ints]:
+    """The edges, which are midpoints between values, and the bin of each cell that is not empty."""
+    known = np.flatnonzero(~np.isnan(column))
+    order = known.take(column[known].argsort())
+    cells = column[order]
+    starts = np.flatnonzero(cells[:-1] < cells[1:]) + 1  # of every value but the least
+    if len(starts) >= max_bin:
+        starts = starts[_even_gaps(np.add.reduceat(weights[order], np.append(0, starts)), max_bin)]
+    codes = np.zeros(len(column), np.min_scalar_type(len(starts)))
+    codes[order] = np.arange(len(starts) + 1).repeat(np.diff([0, *starts, len(cells)]))
+    return midpoint(cells[starts - 1], cells[starts]), codes
+
+
+def _even_gaps(weights: Floats, max_bin: int) -> Bools:
+    """Which gaps between neighbouring values to cut at, for bins of about equal weight.
+
+    A gap weighs as much as the heavier of its two values. One that outweighs a bin is cut at
+    first, so a very common value gets one bin, and the other values share all the other bins.
+    """
+    gaps = np.append(np.maximum(weights[:-1], weights[1:]), weights.min())  # and the top end
+    cut, n_bins = np.zeros(len(gaps), dtype=bool), max_bin
+    while (heavy := gaps > gaps.sum() / n_bins * (1 + TIE)).any():
+        cut[heavy], gaps[heavy], n_bins = True, 0, n_bins - int(heavy.sum())
+    so_far = gaps.cumsum()
+    cut[so_far.searchsorted(so_far[-1] * np.arange(1, n_bins) / n_bins)] = True
+    return cut[:-1]
