@@ -8,7 +8,8 @@ import numpy as np
 
 from ensemble_lib.base.arrays import Data, Floats, Seed
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.inputs import as_generator, as_table, check_count
+from ensemble_lib.base.inputs import as_generator, check_count
+from ensemble_lib.base.tables import as_given, with_columns
 from ensemble_lib.ensembles.bagging import Bagging
 from ensemble_lib.ensembles.out_of_bag import unseen_rows
 
@@ -28,8 +29,7 @@ def permutation_importance(
     model: Any, X: Data, y: Data, n_repeats: int = 5, random_state: Seed = None
 ) -> Floats:
     """For each column of held-out rows, the mean fall in `model.score` when it is shuffled."""
-    rng, table = as_generator(random_state), as_table(X)
-    rows = X if hasattr(X, "isetitem") else table  # a DataFrame keeps its names and its types
+    rng, rows = as_generator(random_state), as_given(X)
 
     def score(cells: Data) -> float:
         return float(model.score(cells, y))
@@ -41,10 +41,6 @@ def permutation_importance(
 
 def _each_shuffled(table: Data, rng: np.random.Generator) -> Iterator[Data]:
     """Copies of the table, with its first column shuffled, then its second, and so on."""
-    for column in range(table.shape[1]):
-        shuffled, order = table.copy(), rng.permutation(len(table))
-        if isinstance(table, np.ndarray):
-            shuffled[:, column] = table[order, column]
-        else:
-            shuffled.isetitem(column, table.iloc[order, column].array)
-        yield shuffled
+    for j in range(table.shape[1]):
+        cells = table[:, j] if isinstance(table, np.ndarray) else table.iloc[:, j].array
+        yield with_columns(table, {j: cells[rng.permutation(len(table))]})
