@@ -19,8 +19,8 @@ from ensemble_lib.display.page import FIGURE, joined, style, translator
 
 PAGE = Path(__file__).parent / "page"
 MODULES = (
-    *("download", "python", "storage", "editor", "outputs", "versions", "cell", "running"),
-    *("steps", "trying", "notebook", "homework", "work", "table", "main"),
+    *("release", "download", "python", "storage", "editor", "outputs", "versions", "cell"),
+    *("running", "steps", "trying", "notebook", "homework", "work", "table", "main"),
 )
 FOLD = re.compile(r"<details>.*?</details>", re.DOTALL)
 CODE = re.compile(r"```python\n(.*?)\n```", re.DOTALL)

@@ -1,6 +1,7 @@
 """Work in the web book is kept, and can be taken elsewhere."""
 
 import json
+from datetime import UTC, datetime, timedelta
 
 import nbclient
 import nbformat
@@ -83,6 +84,24 @@ def test_two_tabs_lose_nothing_and_clearing_reaches_both(page, lab):
         expect(cells.step(2)).to_contain_text("NotImplementedError")
     assert "ensemble-book" not in page.evaluate("JSON.stringify(localStorage)")
     assert page.evaluate("localStorage.other")
+
+
+def test_work_is_shown_and_given_while_the_editor_is_late_and_when_it_fails(page, lab, tmp_path):
+    cells, held = Cells(page, lab), []
+    box(cells, 1).fill(MINE)
+    page.route("**/prism-code-editor*/index.js", lambda route: held.append(route))
+    with page.expect_request("**/prism-code-editor*/index.js"):
+        page.reload(wait_until="domcontentloaded")
+    expect(cells.step(1).locator(".cell_input pre")).to_have_text(MINE)
+    expect(cells.step(1)).to_contain_text("Press Run to see your own output")
+    before = datetime.now(UTC) - timedelta(milliseconds=1)
+    notebook = nbformat.read(download(cells, tmp_path / "work.ipynb"), 4)
+    assert MINE in [cell.source for cell in notebook.cells]
+    saved = datetime.fromisoformat(notebook.metadata.ensemble_book.saved)
+    assert before <= saved <= datetime.now(UTC)
+    held[0].abort()
+    expect(cells.step(1)).to_contain_text("The code editor did not arrive")
+    expect(cells.step(1).locator(".cell_input pre")).to_have_text(MINE)
 
 
 def test_two_copies_on_one_host_are_apart(page, site, tmp_path):

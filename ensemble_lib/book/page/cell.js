@@ -1,6 +1,6 @@
 // One runnable cell: its editor, its buttons and its output.
 import { button, html, setText } from "../../display/web/dom.js";
-import { makeCodeEditor } from "./editor.js";
+import { makeCodeEditor, makeCodeView } from "./editor.js";
 import { makeOutputs } from "./outputs.js";
 import { cellHost, libraryHost, python } from "./python.js";
 import { NOT_SAVED, entryFor } from "./storage.js";
@@ -9,9 +9,10 @@ import { drawVersions } from "./versions.js";
 
 const OUT_OF_DATE = tr("The code has changed since this output was made. Press Run to renew it.");
 const NOT_YOURS = tr("The code has changed from the book's, here or in a cell that this one needs. Press Run to see your own output.");
+const NO_EDITOR = tr("The code editor did not arrive. Check the connection and reload the page; your work is kept.");
 
 export class Cell {
-  #editor = null;
+  #editor; // until the real one arrives, a view of the code
   #outputs = null;
   #justReset = false;
   #waits = 0;
@@ -32,12 +33,13 @@ export class Cell {
     this.versions = html("div");
     this.stale = html("p", { class: "eb-note eb-stale-note" });
     this.code = this.input.firstElementChild;
+    this.#editor = makeCodeView(this.code, this.source);
     this.input.append(html("div", { class: "eb-row eb-bar" }, Object.values(this.buttons), this.status), this.warning, this.versions);
     this.output.before(this.stale);
   }
 
   get text() {
-    return this.#editor ? this.entry.value.text ?? this.source : this.source;
+    return this.entry.value.text ?? this.source;
   }
 
   // Whether the output was made by the code that this cell, and those that it needs, now hold.
@@ -45,13 +47,21 @@ export class Cell {
     return this.shown.mark === this.page.markOf(this.shown.ids);
   }
 
-  addEditor() {
-    const onInput = (text) => text !== this.text && this.setText(text);
-    this.#editor = makeCodeEditor(this.code, this.entry.value.text ?? this.source, { onInput, onRun: () => this.page.run(this) });
+  // The reader's own code does not wait for the editor, which may never arrive.
+  showWork() {
     this.entry.listeners.add(() => this.#showEntry());
     this.#showEntry();
-    offerToTry(this);
     if (this.text !== this.source) this.unfold();
+  }
+
+  addEditor() {
+    const onInput = (text) => text !== this.text && this.setText(text);
+    this.#editor = makeCodeEditor(this.code, this.text, { onInput, onRun: () => this.page.run(this) });
+    offerToTry(this);
+  }
+
+  explainNoEditor() {
+    this.warning.before(html("p", { class: "eb-note eb-warning" }, NO_EDITOR));
   }
 
   setText(text, options) {
@@ -92,7 +102,7 @@ export class Cell {
   addOutput(kind, contents) {
     this.#outputs.add(kind, contents);
     if (kind === "html") offerToTry(this);
-    if (kind === "error" || this.output.querySelector('[data-verdict="fails"]')) this.#editor?.numberLines();
+    if (kind === "error" || this.output.querySelector('[data-verdict="fails"]')) this.#editor.numberLines();
   }
 
   // The output is not that of a whole run.

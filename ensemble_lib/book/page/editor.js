@@ -22,6 +22,15 @@ export function codeBlock(code) {
   return block;
 }
 
+// Stands in for an editor. `holder` begins with the book's `source`, as the build coloured it.
+export function makeCodeView(holder, source) {
+  const coloured = [...holder.childNodes];
+  return {
+    show: (text) => holder.replaceChildren(...text === source ? coloured : [codeBlock(text)]),
+    numberLines() {},
+  };
+}
+
 export function makeCodeEditor(holder, value, { onInput, onRun }) {
   const commands = prism.editorCommands({ ...prism.defaultKeymap }, []); // brackets are not closed for the reader
   holder.replaceChildren();

@@ -5,8 +5,10 @@ import { Cell } from "./cell.js";
 import { loadEditor } from "./editor.js";
 import { addHomeworkForm } from "./homework.js";
 import { libraryHost, whyNoPython } from "./python.js";
+import { askForReload, scriptsFitPage } from "./release.js";
 import { markOf, runCell } from "./running.js";
 import { drawSteps, keepVerdict } from "./steps.js";
+import { entryIds } from "./storage.js";
 import { addTableForm } from "./table.js";
 import { makeWorkBox } from "./work.js";
 
@@ -25,7 +27,7 @@ async function startPage({ notebook, cells: described, editor }) {
   const cells = described.map((about) => new Cell(about, page));
   for (const cell of cells) {
     const ids = [...cell.needs, cell.id];
-    cell.shown = { ids, mark: page.markOf(ids), broken: cell.solution }; // a solution has no stored output
+    cell.shown = { ids, mark: markOf(ids.map((id) => described.find((about) => about.id === id).source)), broken: cell.solution }; // a solution has no stored output
     if (cell.tags.includes("homework-form")) addHomeworkForm(cell);
     if (cell.tags.includes("table-form")) addTableForm(cell);
   }
@@ -33,22 +35,19 @@ async function startPage({ notebook, cells: described, editor }) {
     const place = cells.findIndex((cell) => cell.root.contains(holder));
     mountStored(holder, cells[place]?.hostOfStored(holder, cells.slice(0, place + 1)) ?? libraryHost);
   }
-  if (whyNoPython() || !cells.length) return;
+  if (!cells.length || (whyNoPython() && !entryIds().length)) return;
 
-  try {
-    await loadEditor(editor);
-  } catch {
-    page.run = (cell) => cell.say(tr("The code editor did not arrive. Check the connection and reload the page; your work is kept."));
-    return;
-  }
-  const box = makeWorkBox(notebook, cells);
-  article.append(box);
+  article.append(makeWorkBox(notebook, cells));
   if (cells.some(isStep)) {
     const bar = () => bars[bars.push(html("nav", { class: "eb-steps", "aria-label": tr("The lab's steps ({number})", { number: bars.length + 1 }) })) - 1];
     cells[0].root.before(bar());
     cells.filter(isStep).forEach((cell) => cell.root.after(bar()));
   }
-  cells.forEach((cell) => cell.addEditor());
+  cells.forEach((cell) => cell.showWork());
+  if (whyNoPython()) return;
+
+  await loadEditor(editor).then(() => cells.forEach((cell) => cell.addEditor()), () => cells.forEach((cell) => cell.explainNoEditor()));
 }
 
-startPage(JSON.parse(document.getElementById("ensemble-page").textContent));
+if (scriptsFitPage()) startPage(JSON.parse(document.getElementById("ensemble-page").textContent));
+else askForReload();

@@ -19,7 +19,7 @@ export function toNotebook(book, cells, added) {
   }
   const others = entryIds().filter((id) => !(id in bases) && entryFor(id).value.text !== undefined);
   const work = Object.fromEntries(others.map((id) => [id, { text: entryFor(id).value.text, base: entryFor(id).value.base }]));
-  notebook.metadata.ensemble_book = { format: NOTEBOOK_FORMAT, page: PAGE, bases, work };
+  notebook.metadata.ensemble_book = { format: NOTEBOOK_FORMAT, page: PAGE, saved: new Date().toISOString(), bases, work };
   return notebook;
 }
 
