@@ -38,7 +38,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a log's encoding may lack a file name's letters
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with speaking(getattr(args, "language", "en")):
+        with speaking(getattr(args, "language", None) or "en"):
             args.run(args)
     except (BookError, InputError, OSError) as error:
         sys.exit(f"ensemble-book: {error}")
@@ -83,6 +83,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--language", choices=list(LANGUAGES), default="en", help="zh: Chinese"
         )
+    lab.set_defaults(language=None)  # a folder keeps the one that it has
     for one, port in [(read, 8000), (lab, 8888), (edit, 8888)]:
         one.add_argument("--port", type=int, default=port, help="another is used if it is taken")
         one.add_argument("--no-browser", action="store_true", help="only print the address")
@@ -95,7 +96,7 @@ def _read(args: Arguments) -> None:
 
 
 def _lab(args: Arguments) -> None:
-    open_copies(args.dir, args.port, open_browser=not args.no_browser)
+    open_copies(args.dir, args.port, open_browser=not args.no_browser, asked=args.language)
 
 
 def _edit(args: Arguments) -> None:

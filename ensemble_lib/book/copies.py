@@ -3,11 +3,12 @@
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import TypedDict
 
-from ensemble_lib.base.words import language
+from ensemble_lib.base.words import LANGUAGES, language
 from ensemble_lib.book import BookError
 from ensemble_lib.book.edition import in_edition
 from ensemble_lib.book.files import alone_in, write_whole
@@ -17,6 +18,7 @@ from ensemble_lib.book.versions import source_of, uncommitted_work, version
 RECORD = ".ensemble-book-copies.json"
 #: The pages of release 0.1.0, which copied them and kept no record.
 UNRECORDED: dict[str, str] = json.loads(Path(__file__).with_name("release-0.1.0.json").read_bytes())
+NO_RECORD = (FileNotFoundError, ValueError, LookupError, TypeError)  # it is missing, or damaged
 PUBLISHED = ("chapters", "slides", "ensemble_lib", "data", "_build")
 IGNORE_ALL = "# Delete the next line to keep these files in a git repository of your own.\n*\n"
 
@@ -53,8 +55,22 @@ def update_copies(chapters: Path, folder: Path) -> None:
                 history["book"].append(version(contents))
             if changed or _holds_no_work(copy, history["book"]):
                 written += _offer(copy, contents, history["book"])
-        write_whole(folder / RECORD, json.dumps({"format": 1, "pages": record}, indent=1).encode())
+        about = {"format": 1, "language": language(), "pages": record}
+        write_whole(folder / RECORD, json.dumps(about, indent=1).encode())
     print(f"Your notebooks are in {folder}. Pages copied or refreshed: {written}.", flush=True)
+
+
+def language_of(folder: Path) -> str:
+    """The language in the folder's record, or else the one that most of its notebooks set."""
+    with suppress(*NO_RECORD):
+        if (recorded := json.loads((folder / RECORD).read_bytes())["language"]) in LANGUAGES:
+            return str(recorded)
+    notebooks = [file.read_bytes() for file in folder.glob("*.ipynb") if file.is_file()]
+    for name in LANGUAGES:
+        call = f'set_language(\\"{name}\\")'.encode()  # as JSON writes it
+        if sum(call in notebook for notebook in notebooks) > len(notebooks) / 2:
+            return name
+    return "en"
 
 
 def _in_language(page: Path) -> bytes:
@@ -82,7 +98,7 @@ def keep_private(root: Path, folder: Path) -> None:
 def _read_record(folder: Path) -> dict[str, History]:
     try:
         return dict(json.loads((folder / RECORD).read_bytes())["pages"])
-    except (FileNotFoundError, ValueError, LookupError, TypeError):
+    except NO_RECORD:
         return {}  # every copy that is not the book's then counts as edited
 
 

@@ -6,23 +6,25 @@ from pathlib import Path
 from typing import Any
 
 from ensemble_lib.base.shipped import in_checkout, shipped_root
-from ensemble_lib.base.words import language
+from ensemble_lib.base.words import language, speaking
 from ensemble_lib.book import BookError
-from ensemble_lib.book.copies import update_copies
+from ensemble_lib.book.copies import language_of, update_copies
 from ensemble_lib.book.runtime import chinese_font
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
-def open_copies(folder: Path | None, port: int, open_browser: bool) -> None:
-    """Bring a student's copies up to date, in the language in use, and open them."""
+def open_copies(folder: Path | None, port: int, open_browser: bool, asked: str | None) -> None:
+    """Bring a student's copies up to date and open them, in the language asked for or their own."""
     usual = shipped_root() / "notebooks" if _can_edit() else Path("ensemble-book-notebooks")
-    if language() != "en":
-        usual = usual.with_name(f"{usual.name}-{language()}")
-        chinese_font()  # for matplotlib
+    if asked not in (None, "en"):
+        usual = usual.with_name(f"{usual.name}-{asked}")
     folder = (folder or usual).resolve()
-    update_copies(shipped_root() / "chapters", folder)
-    _run_jupyterlab(folder, port, open_browser, on_save=drop_widgets)
+    with speaking(asked or language_of(folder)):
+        if language() != "en":
+            chinese_font()  # for matplotlib
+        update_copies(shipped_root() / "chapters", folder)
+        _run_jupyterlab(folder, port, open_browser, on_save=drop_widgets)
 
 
 def open_sources(port: int, open_browser: bool) -> None:

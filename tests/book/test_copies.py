@@ -11,7 +11,9 @@ import nbformat
 import pytest
 from small_book import ROOT, git
 
+from ensemble_lib.base.words import language
 from ensemble_lib.book import BookError
+from ensemble_lib.book.command import main
 from ensemble_lib.book.copies import RECORD, UNRECORDED, update_copies
 from ensemble_lib.book.versions import version
 
@@ -189,3 +191,32 @@ def test_copies_are_not_put_where_they_would_be_published(course, name):
     (course.clone / "site" / ".ensemble-book").touch()
     with pytest.raises(BookError, match="ensemble-book edit"):
         update_copies(course.chapters, course.clone / name)
+
+
+@pytest.mark.parametrize("recorded", [True, False], ids=["in its record", "of an earlier release"])
+def test_a_folder_keeps_its_language_until_another_is_asked_for(tmp_path, monkeypatch, recorded):
+    def lab(*options):
+        monkeypatch.setattr("sys.argv", ["ensemble-book", "lab", str(tmp_path), *options])
+        main()
+        return {file.name: file.read_bytes() for file in tmp_path.glob("[!.]*")}
+
+    kernels = []
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr(
+        "ensemble_lib.book.lab._run_jupyterlab", lambda *_, **__: kernels.append(language())
+    )
+    monkeypatch.setattr("ensemble_lib.book.lab.chinese_font", dict)
+    monkeypatch.setattr("ensemble_lib.book.copies.uncommitted_work", lambda _: [])
+    chinese = lab("--language", "zh")
+    if not recorded:
+        pages = json.loads((tmp_path / RECORD).read_bytes())["pages"]
+        (tmp_path / RECORD).write_text(json.dumps({"format": 1, "pages": pages}))
+    assert lab() == chinese
+
+    english = lab("--language", "en")
+    assert english[LAB] == (ROOT / "chapters" / LAB).read_bytes() != chinese[LAB]
+    (tmp_path / "from a friend.ipynb").write_bytes(chinese[LAB])
+    if not recorded:
+        (tmp_path / RECORD).unlink()
+    assert lab() == english | {"from a friend.ipynb": chinese[LAB]}
+    assert kernels == ["zh", "zh", "en", "en"]
