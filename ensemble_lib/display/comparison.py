@@ -4,26 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
-import numpy as np
-
-from ensemble_lib.base.arrays import Array, Data
+from ensemble_lib.base.arrays import Array, Data, Ints
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.folds import grouped_folds, time_folds
+from ensemble_lib.base.folds import grouped_folds, time_folds, time_order
 from ensemble_lib.base.inputs import as_table, as_targets, check_count
 from ensemble_lib.base.words import sentences, tr
 from ensemble_lib.datasets import Dataset
 from ensemble_lib.display.progress import progress
 from ensemble_lib.display.report import ComparisonReport
-from ensemble_lib.theory.comparison import MOST_CLASSES, cross_validate, guess_task, sample_rows
+from ensemble_lib.theory.comparison import cross_validate, default_rows, guess_task, sample_rows
 
 BY_TIME = tr("Each fold is a period of time, and is tested on a fit to all the earlier rows.")
 RARE_CLASS = tr(
     "A class is rare, so never predicting it would give a low error. "
     "The balanced error counts every class equally."
 )
+SAMPLED = tr("That keeps the wait short: the more columns and classes, the fewer rows.")
+FOLDS = 5
 RARE = 0.25  # a class is rare if it has less than this part of an equal share of the rows
 
 
@@ -35,7 +34,7 @@ def compare(
     models: Any = None,
     groups: Data = None,
     time: Data = None,
-    cv: int = 5,
+    cv: int | None = None,
     n_estimators: int = 100,
     max_rows: int | None = None,
     random_state: int = 0,
@@ -52,10 +51,10 @@ def compare(
         groups: Rows of one group stay in one fold. Give a column's name, or a value for each row.
         time: Each fold is tested on a fit to earlier rows. Give a column's name, or a value for
             each row. A column that is named for either is not used to predict.
-        cv: The number of folds.
+        cv: The number of folds. If None, it is 5, or as many as the groups or times allow.
         n_estimators: The size of each of the usual ensembles.
         max_rows: A longer table is represented by this many rows, drawn at random from every class.
-            If None, it is 5,000, or 100,000 divided by the number of classes if that is fewer.
+            If None, it is 5,000, or fewer for a table with many columns or classes.
         random_state: The seed of the folds and of the models.
     """
     if not isinstance(data, Dataset):
@@ -68,32 +67,43 @@ def compare(
     X = as_table(data.X)
     y, notes = as_targets(data.y, len(X)), list(data.notes)
     chosen = guess_task(y) if task is None else task
-    counts = Counter(y.tolist() if chosen == "classification" else [None])
-    if max_rows is None:  # a tree's cost grows with rows × classes
-        max_rows = min(5000, 100_000 // min(len(counts), MOST_CLASSES))
+    classifies = chosen == "classification"
+    counts = Counter(y.tolist() if classifies else [None])
     rare = len(counts) > 1 and min(counts.values()) < RARE * len(y) / len(counts)
-    if len(y) > check_count("max_rows", max_rows):
-        notes.append(tr("A random {:,} of the {:,} rows are used; see max_rows.", max_rows, len(y)))
-        least = check_count("cv", cv, least=2) if chosen == "classification" else 0
-        rows = sample_rows(y, max_rows, least, random_state)
+    wanted = FOLDS if cv is None else check_count("cv", cv, least=2)
+    size = default_rows(X.shape[1], len(counts)) if max_rows is None else max_rows
+    if len(y) > check_count("max_rows", size):
+        notes.append(tr("A random {:,} of the {:,} rows are used; see max_rows.", size, len(y)))
+        if max_rows is None:
+            notes[-1] = sentences(notes[-1], SAMPLED)
+        rows = sample_rows(y, size, wanted if classifies else 0, random_state)
         X, y, key = X[rows], y[rows], None if key is None else key[rows]
-        if least:
+        if classifies:
             notes.append(
-                tr("Each class keeps at least {} rows in that sample, or all that it has.", cv)
+                tr("Each class keeps at least {} rows in that sample, or all that it has.", wanted)
             )
-    data, folds = replace(data, X=X, y=y), None
+    data, dealt = replace(data, X=X, y=y), None
     if key is not None:
-        folds = time_folds(key, cv) if groups is None else grouped_folds(key, cv, random_state)
+        possible = len(set(key.tolist())) - (groups is None)
+        if cv is None and 2 <= possible < wanted:
+            wanted = possible
+            notes.append(tr("There are too few groups or times for more than {} folds.", wanted))
+        if groups is None:
+            dealt = time_folds(key, wanted)
+        else:
+            dealt = grouped_folds(key, wanted, random_state, y if classifies else None)
         notes.append(BY_TIME if groups is None else tr("No group has rows in two folds."))
     if metric is None and rare:
         metric = "balanced_error"
         notes.append(RARE_CLASS)
     metric = re.sub("[ -]", "_", metric.lower()) if isinstance(metric, str) else metric
-    own: dict[str, Any] = {"metric": metric, "models": _by_name(models), "folds": folds}
-    result = cross_validate(data, chosen, cv, n_estimators, random_state, progress, **own)
+    own: dict[str, Any] = {"metric": metric, "models": _by_name(models), "folds": dealt}
+    result = cross_validate(data, chosen, wanted, n_estimators, random_state, progress, **own)
 
-    notes += _about_the_target(data, result.classifies, guessed=task is None, cv=cv)
-    notes.append(tr("{:,} rows are used, in {} folds.", len(y), cv))
+    notes += _about_the_target(data, result.classifies, guessed=task is None, cv=wanted)
+    if classifies and dealt:
+        notes += _about_the_folds(y, dealt, result.metric)
+    notes.append(tr("{:,} rows are used, in {} folds.", len(y), wanted))
     if models is None:
         notes.append(
             tr("Each ensemble has {} rounds or trees. Boosted trees have depth 3.", n_estimators)
@@ -118,28 +128,15 @@ def compare(
 
 def _without_key(data: Dataset, option: str, key: Data) -> tuple[Dataset, Array | None]:
     """The values that the folds follow, and the table less the column that held them."""
-    if not isinstance(key, str):
-        return data, None if key is None else as_targets(key, len(data.y), option)
-    column = data.set_aside[key] if key in data.set_aside else data.select(key).X[:, 0]
-    values = as_targets(column, len(data.y), tr("The column {!r}", key))
-    if option == "time" and isinstance(values[0], str):
-        values = _dates(values, key)
-    return data.select(*(name for name in data.feature_names if name != key)), values
-
-
-def _dates(texts: Array, name: str) -> Array:
-    """Text in an order other than the calendar's would put the future among the training rows."""
-    padded = (
-        re.sub(r"\b(\d)\b", r"0\1", re.sub("^(....)[/.](..?)[/.]", r"\1-\2-", t)) for t in texts
-    )
-    try:
-        return np.array([datetime.fromisoformat(text).replace(tzinfo=None) for text in padded])
-    except ValueError:
-        raise InputError(
-            "The column {!r} cannot be put in order of time. "
-            "Write numbers, or dates with the year first, such as 2024-03-09.",
-            name,
-        ) from None
+    if key is None:
+        return data, None
+    if isinstance(key, str):
+        column = data.set_aside[key] if key in data.set_aside else data.select(key).X[:, 0]
+        values = as_targets(column, len(data.y), tr("The column {!r}", key))
+        data = data.select(*(name for name in data.feature_names if name != key))
+    else:
+        values = as_targets(key, len(data.y), option)
+    return data, time_order(values) if option == "time" else values
 
 
 def _by_name(models: Any) -> dict[str, Any] | None:
@@ -176,3 +173,16 @@ def _about_the_target(data: Dataset, classifies: bool, guessed: bool, cv: int) -
             )
         )
     return notes
+
+
+def _about_the_folds(y: Array, dealt: list[tuple[Ints, Ints]], metric: str) -> list[str]:
+    held = [set(y[test].tolist()) for _, test in dealt]
+    lacking = [
+        label for label in dict.fromkeys(y.tolist()) if not all(label in one for one in held)
+    ]
+    if not lacking:
+        return []
+    note = tr("Some held-out folds have no row of these classes: {}.", repr(lacking)[1:-1])
+    if metric != "balanced_error":
+        return [note]
+    return [sentences(note, tr("Each class's error is taken from the folds that have it."))]

@@ -3,13 +3,15 @@
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from ensemble_lib.base.html import Table, plain
 from ensemble_lib.base.words import sentences, tr, trc
 from ensemble_lib.figures.kit.palette import COLORS, METHOD_COLORS
-from ensemble_lib.theory.comparison import Comparison, standard_error
+from ensemble_lib.theory.comparison import Comparison
+from ensemble_lib.theory.gaps import fold_variance
 from ensemble_lib.theory.metrics import METRICS
 
 METHODS = METHOD_COLORS | {"Gradient boosting": "teal", "Pruned tree": "pink"}
@@ -41,21 +43,21 @@ class ComparisonReport:
     @property
     def table(self) -> Table:
         """Each method's mean score over the folds, and its standard error."""
+        parts = self.result.parts
         rows = [
             [
                 self._title(name),
-                f"{self._text(scores.mean())} ± {self._text(standard_error(scores))}",
+                f"{self._text(scores.mean())} ± {self._text(fold_variance(parts[name]) ** 0.5)}",
             ]
             for name, scores in self.result.scores.items()
         ]
         return Table([tr("method"), f"{self._measure} ± SE"], rows)
 
-    @property
+    @cached_property
     def differences(self) -> Table:
         """How far each method is behind the best, with the folds paired."""
         best, rows = self.result.best, []
-        for name in [name for name in self.result.scores if name != best]:
-            gap, margin = self.result.gap(name, best)
+        for name, (gap, margin) in self.result.gaps(best).items():
             verdict = (
                 tr("It is worse.")
                 if abs(gap) > margin
@@ -64,7 +66,9 @@ class ComparisonReport:
             rows.append(
                 [self._title(name), f"{self._text(abs(gap))} ± {self._text(margin)}", verdict]
             )
-        caption = tr("Behind {}, fold by fold, with a 95% interval", self._title(best))
+        caption = tr(
+            "Behind {}, with intervals that together have 95% confidence", self._title(best)
+        )
         return Table(
             [tr("method"), trc("of two scores", "difference"), tr("conclusion")], rows, caption
         )

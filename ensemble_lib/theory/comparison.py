@@ -3,7 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -31,26 +31,17 @@ from ensemble_lib.ensembles.rows import Rows
 from ensemble_lib.learners.engine import Encoding
 from ensemble_lib.learners.pruning import PrunedTreeClassifier, PrunedTreeRegressor
 from ensemble_lib.learners.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from ensemble_lib.theory.gaps import fold_variance, margins, row_variance
 from ensemble_lib.theory.metrics import METRICS, recalls
 
 MOST_CLASSES = 100
-STUDENT_T = 12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262  # for 2 to 10 folds
+MOST_ROWS, LEAST_ROWS = 5000, 300  # of a sample
+MOST_WORK = 180_000  # rows × columns × classes
 
 
 def standard_error(errors: Data) -> float:
     """How far the mean of independent repeats is likely to be from the mean of endlessly many."""
     return float(np.std(errors, ddof=1) / np.sqrt(len(errors)))
-
-
-def paired_margin(differences: Data, held_share: float) -> float:
-    """Half the width of a 95% interval for the mean of the folds' differences between two methods.
-
-    Folds share training rows, so the variance is raised as Nadeau and Bengio (2003) propose.
-    `held_share` is the number of held-out rows over the number of training rows.
-    """
-    k = len(differences)
-    t = STUDENT_T[k - 2] if k <= len(STUDENT_T) + 1 else 1.96 + 2.7 / (k - 1)
-    return t * standard_error(differences) * float(np.sqrt(1 + k * held_share))
 
 
 @dataclass(frozen=True)
@@ -62,20 +53,47 @@ class Comparison:
     failures: dict[str, str]  #: the methods that could not be fitted, with the reason
     passed_over: list[str]  #: the text columns with too many different texts to split on
     metric: str
-    scores: Mapping[str, Floats]  #: by that metric
+    #: By that metric, fold × part. The balanced error has a part for each class that is held out.
+    parts: Mapping[str, Floats]
     recalls: Mapping[str, dict[Any, float]]  #: of each class, over all the held-out rows
     held_share: float
+    truth: Array = field(repr=False)  #: of the held-out rows: codes of classes, or numbers
+    given: Mapping[str, Array] = field(repr=False)  #: the answers or probabilities for those rows
+    positive: list[int] = field(repr=False)  #: the codes of the classes that count as positive
+
+    @property
+    def scores(self) -> dict[str, Floats]:
+        """Each fold's score. For a class that it lacks, a fold takes the mean of the others."""
+        return {
+            name: np.where(np.isnan(own), np.nanmean(own, axis=0), own).mean(axis=1)
+            for name, own in self.parts.items()
+        }
 
     @property
     def best(self) -> str:
         """The method with the best mean score."""
-        sign = -1 if METRICS[self.metric].higher_is_better else 1
-        return min(self.scores, key=lambda name: sign * self.scores[name].mean())
+        sign, scores = -1 if METRICS[self.metric].higher_is_better else 1, self.scores
+        return min(scores, key=lambda name: sign * scores[name].mean())
+
+    def gaps(self, mark: str) -> dict[str, tuple[float, float]]:
+        """Each other method's mean score less this one's, and the margin of that gap."""
+        others, scores = [name for name in self.parts if name != mark], self.scores
+        if not others:
+            return {}
+        by_folds = [fold_variance(self.parts[name] - self.parts[mark]) for name in others]
+        by_rows = [row_variance(self._score, self.given[name], self.given[mark]) for name in others]
+        found = margins(np.array(by_folds), np.array(by_rows), len(scores[mark]), self.held_share)
+        return {
+            name: (float(np.mean(scores[name] - scores[mark])), float(margin))
+            for name, margin in zip(others, found, strict=True)
+        }
 
     def gap(self, first: str, second: str) -> tuple[float, float]:
-        """The mean difference of two methods' scores, fold by fold, and its `paired_margin`."""
-        differences = self.scores[first] - self.scores[second]
-        return float(differences.mean()), paired_margin(differences, self.held_share)
+        """The mean difference of two methods' scores, fold by fold, and its margin."""
+        return self.gaps(second)[first]
+
+    def _score(self, given: Array) -> float:
+        return float(np.nanmean(METRICS[self.metric].score(self.truth, given, self.positive)))
 
 
 def guess_task(y: Array) -> str:
@@ -85,6 +103,12 @@ def guess_task(y: Array) -> str:
         return "classification"
     codes = len(distinct) <= min(10, len(y) / 2) and all(value % 1 == 0 for value in distinct)
     return "classification" if codes else "regression"
+
+
+def default_rows(n_columns: int, n_classes: int) -> int:
+    """How many rows can be compared in about a minute in a browser, with enough to learn from."""
+    affordable = MOST_WORK // (n_columns * max(n_classes, 2))  # a quantity costs as two classes do
+    return min(MOST_ROWS, max(affordable, LEAST_ROWS, 10 * n_classes))
 
 
 def sample_rows(y: Array, size: int, least: int, random_state: int) -> Ints:
@@ -151,8 +175,9 @@ def cross_validate(
     dealt, metric = folds or rows.folds(cv, random_state), metric or _metrics(classifies)[0]
     _check_usable(metric, models, rows, dealt)
     seeds, measure = member_seeds(random_state, len(dealt)), METRICS[metric]
-    errors, scores = ({name: np.zeros(len(dealt)) for name in models} for _ in range(2))
-    said, failures = {name: np.zeros_like(rows.y) for name in models}, {}
+    errors = {name: np.zeros(len(dealt)) for name in models}
+    said, given, parts = ({name: list[Any]() for name in models} for _ in range(3))
+    failures: dict[str, str] = {}
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UnusedColumnWarning)  # told once, and by name, instead
@@ -160,24 +185,39 @@ def cross_validate(
             train, test = dealt[fold]
             try:
                 model = rows[train].fit(models[name], seed=seeds[fold])
-                given = said[name][test] = rows[test].answers(model)
-                errors[name][fold] = rows[test].losses(given).sum()
+                said[name].append(output := rows[test].answers(model))
+                errors[name][fold] = rows[test].losses(output).sum()
                 if labels and measure.needs_probabilities:
-                    given = next(probabilities([model], X[test], labels))
-                scores[name][fold] = measure.score(rows.y[test], given, _positive(rows))
+                    output = next(probabilities([model], X[test], labels))
+                given[name].append(output)
+                parts[name].append(measure.score(rows.y[test], output, _positive(rows)))
             except ValueError as reason:  # as other libraries' models raise it too
                 failures[name] = str(reason)
-        found = zip(*(Encoding.of(X[train]).categories for train, _ in dealt), strict=True)
-        unused = [name for name, own in zip(data.feature_names, found, strict=True) if () in own]
-    held, shares = np.concatenate([test for _, test in dealt]), {}
-    for name in failures:
-        del errors[name], scores[name]
+        unused = {j for train, _ in dealt for j in Encoding.of(X[train]).passed_over(X[train])}
+    if not (fitted := [name for name in models if name not in failures]):
+        raise InputError(
+            sentences(tr("No method could be fitted."), *dict.fromkeys(failures.values()))
+        )
+
+    truth, shares = np.concatenate([rows.y[test] for _, test in dealt]), {}
+    tables = {name: np.reshape(parts[name], (len(dealt), -1)) for name in fitted}
     if labels:
-        for name in errors:
-            own = recalls(rows.y[held], said[name][held], len(labels)).tolist()
+        for name in fitted:
+            own = recalls(truth, np.concatenate(said[name]), len(labels)).tolist()
             shares[name] = dict(zip(labels.classes.tolist(), own, strict=True))
-    held_share = len(held) / sum(len(train) for train, _ in dealt)
-    return Comparison(errors, classifies, failures, unused, metric, scores, shares, held_share)
+    return Comparison(
+        errors={name: errors[name] for name in fitted},
+        classifies=classifies,
+        failures=failures,
+        passed_over=[data.feature_names[j] for j in sorted(unused)],
+        metric=metric,
+        parts={name: own[:, ~np.isnan(own).all(axis=0)] for name, own in tables.items()},
+        recalls=shares,
+        held_share=len(truth) / sum(len(train) for train, _ in dealt),
+        truth=truth,
+        given={name: np.concatenate(given[name]) for name in fitted},
+        positive=_positive(rows),
+    )
 
 
 def _positive(rows: Rows) -> list[int]:
@@ -204,8 +244,18 @@ def _check_usable(
                 metric,
                 name,
             )
-    fewest = min(len(set(rows.y[test])) for _, test in dealt)
-    if metric in ("auc", "f1") and fewest < rows.n_classes:
+    kept, held = ([set(rows.y[one]) for one in side] for side in zip(*dealt, strict=True))
+    if rows.labels and len(tested := set().union(*held)) == 1:
+        raise InputError(
+            "Every held-out row is of the class {!r}, so these folds cannot test a classifier.",
+            rows.labels.classes.tolist()[tested.pop()],
+        )
+    if metric == "log_loss" and not all(map(set.issubset, held, kept)):
+        raise InputError(
+            "One fold is tested on a class that its training rows lack, so its log loss would be "
+            'infinite for every method. Use the metric "balanced_error".'
+        )
+    if metric in ("auc", "f1") and min(map(len, held)) < rows.n_classes:
         raise InputError(
             "The metric {!r} needs every class in every held-out fold, and one fold lacks a "
             'class. Use fewer folds, or the metric "balanced_error".',

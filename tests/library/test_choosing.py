@@ -5,7 +5,6 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from scipy import stats
 from sklearn import inspection, linear_model, metrics, model_selection, tree
 
 import ensemble_lib as lib
@@ -13,7 +12,6 @@ from ensemble_lib.base.folds import folds, grouped_folds, time_folds
 from ensemble_lib.datasets import Dataset, load_table, load_watermelon, make_friedman, make_waveform
 from ensemble_lib.display import compare
 from ensemble_lib.theory import metrics as ours
-from ensemble_lib.theory.comparison import paired_margin
 from ensemble_lib.theory.explaining import impurity_importance, partial_dependence, shapley_values
 from ensemble_lib.theory.selection import greedy_order
 
@@ -69,11 +67,31 @@ def test_with_a_rare_class_always_no_cannot_win():
     assert "Recall" in repr(report) and "Recall" not in repr(compare(WAVES, models=[LINE]))
 
 
-@pytest.mark.parametrize("k", [2, 3, 5, 10, 11, 20, 100])
-def test_the_margin_is_the_corrected_t_interval(k):
-    gaps = np.random.default_rng(k).normal(size=k)
-    expected = stats.t.ppf(0.975, k - 1) * np.sqrt((1 / k + 1 / (k - 1)) * gaps.var(ddof=1))
-    assert paired_margin(gaps, 1 / (k - 1)) == pytest.approx(expected, rel=0.01)
+@pytest.mark.parametrize(
+    ("metric", "arguments", "cause"),
+    [
+        *(
+            (metric, arguments, cause)
+            for metric in (ours.f1, ours.balanced_error, ours.recalls, ours.confusion_matrix)
+            for arguments, cause in [
+                (([0, 1, 1, 0], [0.1, 0.9, 0.8, 0.2]), "said must hold classes.* 0.1"),
+                (([0.1, 0.9], [0, 1]), "y must hold classes"),
+                (([0, 1], [[1, 0], [0, 1]]), "list of class codes"),
+                (([0, 1], [1]), "lengths"),
+            ]
+        ),
+        (ours.f1, ([0, 1], [0, 1], -1), "positive must be"),
+        (ours.auc, ([0, 0.9, 1], [0, 1, 1]), "y must hold classes"),
+        (ours.auc, ([0, 1], [[0.9, 0.1], [0.2, 0.8]]), "one finite number for each row"),
+        (ours.log_loss, ([0.2, 0.9], np.eye(2)), "y must hold classes"),
+        (ours.log_loss, ([0, 1], [[2, -1], [-1, 2]]), "from 0 to 1"),
+        (ours.log_loss, ([0, 1], [[1, 1], [0.5, 1]]), "sum to 1"),
+        (ours.log_loss, ([0, 1], [0, 1]), "a column for each class"),
+    ],
+)
+def test_a_metric_refuses_the_wrong_kind_of_prediction(metric, arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        metric(*arguments)
 
 
 def test_the_report_says_when_it_cannot_tell():
@@ -118,7 +136,10 @@ def test_columns_that_the_reader_sets_aside_can_order_or_group_the_folds(tmp_pat
         (WAVES, {"models": LINE}, "list of models"),
         (WAVES, {"metric": "auc", "groups": WAVES.y, "cv": 3}, "every class in every"),
         (WAVES, {"groups": [1, 2]}, "lengths must agree"),
-        (WAVES, {"groups": WAVES.y}, "only 3 groups"),
+        (WAVES, {"groups": WAVES.y, "cv": 5}, "only 3 groups"),
+        (WAVES, {"groups": WAVES.y, "metric": "log_loss"}, "its training rows lack"),
+        (replace(WAVES, y=np.arange(150) < 9), {"time": range(150)}, "Every held-out row"),
+        (WAVES, {"time": [f"{1 + j % 12}/1/2024" for j in range(150)]}, "'1/1/2024' cannot be"),
         (WAVES, {"groups": "nobody"}, "no column 'nobody'"),
         (WAVES, {"groups": WAVES.y, "time": WAVES.y}, "not both"),
         (load_watermelon("all"), {"time": "color"}, "order of time"),

@@ -90,10 +90,14 @@ def test_a_sample_of_a_long_table_keeps_every_class():
     assert "taken as 4 classes" in repr(quick(Dataset(np.arange(len(y)), y, ["x"]), max_rows=60))
 
 
-def test_many_classes_get_a_smaller_sample():
-    y = np.arange(3000) % 50
-    report = compare(Dataset(y, y, ["x"]), "classification", cv=2, n_estimators=1)
-    assert "A random 2,000 of the 3,000" in repr(report)
+@pytest.mark.parametrize(
+    ("n_columns", "n_classes", "size"), [(2, 2, "5,000"), (2, 50, "1,800"), (150, 2, "600")]
+)
+def test_many_classes_or_columns_get_a_smaller_sample(n_columns, n_classes, size):
+    y = np.arange(5001) % n_classes
+    data = Dataset(np.outer(y, np.ones(n_columns)), y, [str(j) for j in range(n_columns)])
+    report = compare(data, "classification", cv=2, models=[TheirTree()])
+    assert f"A random {size} of the 5,001 rows are used; see max_rows. That keeps" in repr(report)
 
 
 @pytest.mark.parametrize("names", [["a"], ["a", "b", "c"]])

@@ -15,7 +15,10 @@ MAX_CATEGORIES = 255
 
 @dataclass(frozen=True)
 class Encoding:
-    """Each text column's categories, in the order first seen. A numeric column has None."""
+    """Each text column's categories, in the order first seen. A numeric column has None.
+
+    A column that is not used has no categories: it names rows, or every cell of it is empty.
+    """
 
     categories: tuple[tuple[str, ...] | None, ...]
 
@@ -26,7 +29,7 @@ class Encoding:
         Splitting on a name would fit the training rows perfectly and say nothing of a new one.
         """
         if table.dtype != object:
-            return cls((None,) * table.shape[1])
+            return cls(tuple(() if empty else None for empty in np.isnan(table).all(axis=0)))
         categories: list[tuple[str, ...] | None] = []
         for j, cells in enumerate(table.T):
             texts = [cell for cell in cells if isinstance(cell, str)]
@@ -45,8 +48,13 @@ class Encoding:
                     stacklevel=2,
                 )
                 found = ()
-            categories.append(found if texts else None)
+            categories.append(None if not texts and np.any(cells == cells) else found)
         return cls(tuple(categories))
+
+    def passed_over(self, table: Array) -> list[int]:
+        """The columns of the training table that are not used, although they are not empty."""
+        filled = (table == table).any(axis=0)
+        return [j for j, found in enumerate(self.categories) if found == () and filled[j]]
 
     def encode(self, table: Array) -> Floats:
         """The table in numbers: a category's code, UNSEEN for a new one, NaN for an empty cell."""
