@@ -1,24 +1,26 @@
 """Setting and marking a class's homework, as a teacher does it."""
 
-import argparse
 import csv
 import datetime
 import html
-import json
 import re
+import resource
+import shutil
 import subprocess
 from pathlib import Path
 
 import openpyxl
 import pytest
 from driving import COMMAND
+from teaching import download, rows, run, save, totals
 
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.base.words import speaking
 from ensemble_lib.book import BookError
-from ensemble_lib.book.kit import assignment, classwork
+from ensemble_lib.book.kit import assignment
 from ensemble_lib.book.kit.class_tables import read_class_list
+from ensemble_lib.book.kit.mark_sheet import MarkSheet
 from ensemble_lib.book.publish import RECORD
 from ensemble_lib.checks.homework import homework
 
@@ -32,37 +34,6 @@ SAMPLE = {"1a.stump1": "sugar<=3.5", "1a.error3": "0.27", "2a.error": "3/9", "3c
 def class_list(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("class.csv").write_text(CLEAN, "utf-8")
-
-
-def run(*words):
-    parser = argparse.ArgumentParser()
-    classwork.add_commands(parser.add_subparsers())
-    args = parser.parse_args(map(str, words))
-    args.run(args)
-
-
-def rows(file, sheet=0):
-    header, *body = openpyxl.load_workbook(file).worksheets[sheet].values
-    return [dict(zip(header, row, strict=True)) for row in body]
-
-
-def save(file, table):
-    book = openpyxl.Workbook()
-    for row in table:
-        book.active.append(row)
-    book.save(file)
-
-
-def download(file, seed, answers):
-    work = {f"answer|{seed}|{key}": {"text": text} for key, text in answers.items()}
-    cell = {"cell_type": "code", "source": "open('ran', 'w')"}
-    notebook = {"cells": [cell], "metadata": {"ensemble_book": {"format": 1, "work": work}}}
-    Path(file).parent.mkdir(parents=True, exist_ok=True)
-    Path(file).write_text(json.dumps(notebook))
-
-
-def totals(file="hw/marks.xlsx"):
-    return [next(v for k, v in row.items() if k.startswith("Total")) for row in rows(file)]
 
 
 def test_the_command_writes_a_page_for_each_student_and_a_key(page):
@@ -83,13 +54,46 @@ def test_the_command_writes_a_page_for_each_student_and_a_key(page):
     assert {cell.value for row in empty["D2:X5"] for cell in row} == {None}
 
 
-def test_without_a_secret_the_sheets_are_the_pages_own():
-    run("homework", "class.csv", "hw")
+def test_public_sheets_are_the_pages_own():
+    run("homework", "class.csv", "hw", "--public")
     sheets = html.unescape(Path("hw/sheets.html").read_text())
     assert all(html.unescape(one._repr_html_()) in sheets for one, _ in homework(17).form())
     download("in/a.ipynb", "2024A017", SAMPLE)
     run("mark", "hw", "in")
     assert totals() == [None, 4, None, None]
+
+
+def test_by_default_each_homework_has_a_new_secret_that_can_be_given_again(capsys):
+    run("homework", "class.csv", "hw")
+    run("homework", "class.csv", "next")
+    first, second = re.findall("secret “(.*)”", capsys.readouterr().out)
+    assert first != second and rows("hw/key.xlsx", 2) == [{"Secret": first}]
+    sheets = html.unescape(Path("hw/sheets.html").read_text())
+    assert not any(html.unescape(one._repr_html_()) in sheets for one, _ in homework(17).form())
+    Path("class.csv").write_text(CLEAN + "22,戊\n", "utf-8")
+    run("homework", "class.csv", "late", "--secret", first)
+    assert rows("late/key.xlsx")[:4] == rows("hw/key.xlsx")
+    run("mark", "late", "hw/key.xlsx")
+    assert totals("late/marks.xlsx") == [20, 20, 20, 20, None]
+
+
+@pytest.mark.parametrize("only", ["--only 3 --only 2", "--only 2,3 --only 3"])
+def test_several_exercises_can_be_set(only):
+    run("homework", *only.split(), "class.csv", "hw")
+    assert {key[:2] for key in rows("hw/key.xlsx")[0] if "." in key} == {"2a", "2b", "3a", "3b", "3c"}
+    run("mark", "hw", "hw/key.xlsx")
+    assert rows("hw/marks.xlsx")[0]["Total (of 9)"] == 9
+
+
+def test_what_the_last_release_wrote_is_marked_as_it_marked_it():
+    """The zip holds what commit f3d0dd3 made: two folders, their marks, and its page's downloads."""
+    shutil.unpack_archive(Path(__file__).with_name("homework-f3d0dd3.zip"))
+    for folder, marks, full in [("secret", [19, None], 20), ("public", [None, 2], 3)]:
+        run("mark", folder, f"{folder}-handed-in")
+        run("mark", folder, f"{folder}/key.xlsx")
+        assert rows(f"{folder}/marks-2.xlsx") == rows(f"{folder}/marks.xlsx")
+        assert totals(f"{folder}/marks-2.xlsx") == marks
+        assert totals(f"{folder}/marks-3.xlsx") == [full, full]
 
 
 def test_notebooks_are_marked_and_every_problem_is_named():
@@ -125,7 +129,7 @@ def test_notebooks_are_marked_and_every_problem_is_named():
 def test_answers_to_another_homework_are_refused():
     run("homework", "class.csv", "hw", "--secret", "melon")
     run("homework", "class.csv", "retake", "--secret", "lemon")
-    run("homework", "class.csv", "public")
+    run("homework", "class.csv", "public", "--public")
     for folder in ("retake", "public"):
         with pytest.raises(BookError, match="No sheet code"):
             run("mark", folder, "hw/key.xlsx")
@@ -155,7 +159,7 @@ def test_a_table_is_marked_however_it_was_saved():
     "date", [datetime.date(2027, 3, 9), "3月9日", "9-Mar", "3/9/2027", "Nov-39"]
 )
 def test_a_fraction_that_became_a_date_is_named(date):
-    run("homework", "class.csv", "hw", "--only", "2")
+    run("homework", "class.csv", "hw", "--only", "2", "--public")
     header = ["ID", "2a.wrong", "2a.error", "2b.error"]
     save("t.xlsx", [header, ["2024A017", "2 3 7", date, 0]])
     run("mark", "hw", "t.xlsx")
@@ -188,7 +192,11 @@ def test_a_class_list_is_read_however_it_was_saved(text, encoding):
         ("", "empty"),
         ("学号,姓名\n", "no rows"),
         ("a,b\n1,c\n", "--number"),
-        ("学号,姓名,学号,姓名\n1,a,2,b\n", "--number"),
+        ("学号,姓名,组长学号,组长姓名\n1,a,2,b\n", "--number"),
+        ("学号,姓名,,\n1,a,3,c\n2,b,4,d\n", "line 2, a column .* such as 3"),
+        ("学号,姓名\n1,Smith, A\n2,b\n3,c\n", "Line 2 has more cells"),
+        (CLEAN + "#DIV/0!,戊\nNaN,己\n", r"line 6 \('#DIV/0!'\), line 7 \('NaN'\)"),
+        (CLEAN + "无,戊\n5,#REF!\n####,己\n", "无.*#REF!.*####"),
         ("id,first name,last name\n1,a,b\n", "--name"),
         (CLEAN + "17,戊\n", "Lines 2 and 6"),
         (CLEAN + "2024A018\n", "Line 6 needs both"),
@@ -207,6 +215,58 @@ def test_a_class_list_that_cannot_be_used_is_refused_with_its_cause(text, cause)
     assert not Path("hw").exists()
 
 
+MANY = [(f"2024{n:04}", f"学生{chr(0x4E01 + 7 * n)}") for n in range(120)]
+HEADER = ("学号", "姓名")
+THIRDS = [MANY[:40], MANY[40:80], MANY[80:]]
+
+
+@pytest.mark.parametrize(
+    "sheets",
+    [
+        [[HEADER, *part] for part in THIRDS],
+        [[("说明",), ("每班一页",)], [HEADER, *MANY[:119]], [], [("Name", "ID"), MANY[119][::-1]]],
+        [[HEADER, *MANY], *([HEADER, *part] for part in THIRDS)],
+        [[row for part in THIRDS for row in [("一班",), HEADER, *part, ("合计", 40)]]],
+        [[(*HEADER, "", *HEADER), *((*MANY[i], "", *MANY[i + 60]) for i in range(60))]],
+        [[HEADER * 2, *(MANY[i] + MANY[i + 61] for i in range(59)), MANY[59], MANY[60]]],
+    ],
+    ids=["sheets", "other sheets", "listed twice", "stacked", "side by side", "one shorter"],
+)
+def test_every_list_in_a_workbook_is_read(sheets):
+    save("class.xlsx", *sheets)
+    assert sorted(read_class_list(Path("class.xlsx"), None, None)) == MANY
+
+
+@pytest.mark.parametrize("header", [[], [("编号", "学员")], [("学号", "学员")]])
+def test_a_worksheet_of_students_under_no_known_header_is_refused(header):
+    save("class.xlsx", [HEADER, *MANY[:60]], [*header, *MANY[60:]])
+    with pytest.raises(InputError, match=r"class\.xlsx \[2\].* such as 20240060"):
+        read_class_list(Path("class.xlsx"), None, None)
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        ",,    Points Possible,20",
+        ",满分,,20",
+        "满分,,,20",
+        "任课教师签名：,,日期：,",
+        "教师：,某老师,,",
+        "Date:,2027-01-02,,",
+        ",Signature,________,",
+        ",Approved by,the office,",
+        "合计,2,,#DIV/0!",
+        ',,"Student, Test",',
+    ],
+)
+def test_full_marks_and_footers_are_skipped_and_named(aside, capsys):
+    lines = ["ID,SIS User ID,Student,Quiz", aside, "1,jpage,Max Page,", "2,二班七号,甲,", aside]
+    Path("class.csv").write_text("\n".join(lines), "utf-8")
+    students = read_class_list(Path("class.csv"), None, None)
+    assert students == [("jpage", "Max Page"), ("二班七号", "甲")]
+    assert re.findall(r"line (\d)", capsys.readouterr().out) == ["2", "5"]
+
+
 def test_columns_can_be_named():
     save("class.xlsx", [["id", "Reg.", "who"], [1, 20240019, "甲"], [2, "007", "乙"]])
     students = read_class_list(Path("class.xlsx"), "reg.", "Who")
@@ -217,7 +277,7 @@ def test_nothing_is_replaced_or_put_where_it_would_be_published():
     for file in ("hw/key.xlsx", f"site/{RECORD}", "clone/_toc.yml"):
         Path(file).parent.mkdir()
         Path(file).write_text("mine")
-    with pytest.raises(BookError, match="exists already"):
+    with pytest.raises(InputError, match="exists already"):
         run("homework", "class.csv", "hw")
     assert {file.name: file.read_text() for file in Path("hw").iterdir()} == {"key.xlsx": "mine"}
     for folder in (Path("site/hw"), Path("clone/chapters/hw"), shipped_root() / "chapters" / "hw"):
@@ -229,11 +289,43 @@ def test_nothing_is_replaced_or_put_where_it_would_be_published():
         run("mark", Path("moved").rename("site/moved"), "site/moved/key.xlsx")
 
 
+def test_of_two_commands_on_one_folder_neither_replaces_the_others_files(monkeypatch):
+    def overtaken(owner, name, *words):
+        """The other command runs while this one is making its files."""
+
+        def making(self, real=getattr(owner, name)):  # noqa: B008
+            monkeypatch.setattr(owner, name, real)
+            run(*words)
+            return real(self)
+
+        monkeypatch.setattr(owner, name, making)
+
+    overtaken(assignment.Assignment, "files", "homework", "class.csv", "hw", "--public")
+    with pytest.raises(InputError, match="exists already"):
+        run("homework", "class.csv", "hw")
+    download("a.ipynb", "2024A017", SAMPLE)
+    overtaken(MarkSheet, "as_workbook", "mark", "hw", "a.ipynb")
+    run("mark", "hw", "hw/key.xlsx")
+    assert (totals(), totals("hw/marks-2.xlsx")) == ([None, 4, None, None], [20] * 4)
+
+
+@pytest.mark.parametrize("room", [2000, 20_000])  # it runs out in a workbook, or in the sheets
+def test_a_full_disk_leaves_no_file_and_one_line(room):
+    done = subprocess.run(
+        [COMMAND, "homework", "class.csv", "new/hw"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        capture_output=True,
+        text=True,
+    )
+    assert re.fullmatch("ensemble-book: .* no file was changed.*\n", done.stderr)
+    assert done.returncode == 1 and not Path("new").exists()
+
+
 @pytest.mark.parametrize("written", ["en", "zh"])
 @pytest.mark.parametrize(("marked", "total"), [("en", "Total (of 20)"), ("zh", "总分（满分 20）")])
 def test_answers_in_either_language_are_marked_in_either(written, marked, total):
     with speaking(written):
-        run("homework", "class.csv", "hw")
+        run("homework", "class.csv", "hw", "--public")
     assert rows("hw/key.xlsx")[1]["1a.stump1"] == {"en": "sugar<=3.5", "zh": "含糖率<=3.5"}[written]
     typed = {"1a.stump1": "含糖率 ≤ 3.5", "2a.error": "3/9。", "3c.better": "不是。"}
     download("a.ipynb", "2024A017", typed | {"1a.stump2": "含糖率 ≤ 3.5"})

@@ -77,3 +77,35 @@ def test_an_unknown_key_is_refused_and_answers_stay_text():
     with pytest.raises(ValueError, match=r"1a\.error1"):
         homework(1).check({"1a": 3})
     assert "<img" not in homework(1).check({"2b.why": "<img src=x>"})._repr_html_()
+
+
+#: For the public sheet of 2024A017: sugar ≤ 3.5, ε₃ = 4/15, melons 2, 3 and 7, H = 11 for melon 1.
+FROM_PAPER = {
+    "1a.stump1": (
+        "含糖率小于3.5|含糖率<3.5|含糖率 ＜＝ 3,5|若含糖率不大于3.5，则为好瓜|含糖率>3.5为坏瓜"
+        "|3.5≥糖度|Sugar is less than 3.50|ripe if sugar ≤ 3.5|sugar > 3.5 → −1|含糖量低于3.5。",
+        "含糖率大于3.5|含糖率≥3.5|密度<3.5|含糖率不小于3.5|含糖率<3.5时为坏瓜|3.5<sugar|sugar<2.5",
+        "含糖率|含糖率3.5|sugar<3|sugar<4.5|sugar<3.5 or density>1.5",
+    ),
+    "1a.error3": (
+        "ε=4/15|ε₃ = 4/15 ≈ 0.27|≈0.267|约0.27|15分之4|4÷15|0.27.|(1+3)/15=4/15",
+        "4分之15|ε=0.3|0.1=0.27|4/15=0.28",
+        "ε=|0.27=ε|0.27或0.28",
+    ),
+    "1b.ripe": (
+        "好瓜|是好瓜|是，好瓜|ripe (+1)|+1|√|✔️|Yes.|对",
+        "坏瓜|不是好瓜|×|X|not ripe|−1|错",
+        "是，坏瓜|更好|瓜|?",
+    ),
+    "2a.wrong": ("②③⑦|第2、3、7号瓜|melons 2, 3 & 7|x2, x3, x7", "237|②③", "2-7|不是2,3,7|瓜"),
+    "3a.melon1": ("11%|11 ％|11|H=11.0%|百分之11|0.11", "10%|1100%|1.1", "11%%%"),
+    "3c.better": ("×|✗|不如|没有更好|worse|No, not better|F", "√|更好|better|T", "好瓜|-1"),
+}
+
+
+@pytest.mark.parametrize("key", FROM_PAPER)
+def test_answers_are_read_as_people_write_them_on_paper(key):
+    [blank] = [one for one in homework("2024A017").blanks() if one.key == key]
+    for outcome, texts in zip(["right", "wrong", "unreadable"], FROM_PAPER[key], strict=True):
+        marks = {text: blank.mark(text).outcome for text in texts.split("|")}
+        assert marks == dict.fromkeys(marks, outcome)

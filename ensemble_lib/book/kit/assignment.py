@@ -1,6 +1,7 @@
 """One homework as it was set. Its folder keeps a record, so it is marked with the right secret."""
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +16,7 @@ from ensemble_lib.book.kit.workbooks import workbook
 from ensemble_lib.checks.homework import Homework, homework
 from ensemble_lib.checks.homework.blanks import Blank
 from ensemble_lib.checks.homework.paper import CODE_KEY, printed
-from ensemble_lib.checks.homework.variants import sheet_code
+from ensemble_lib.checks.homework.variants import Only, canonical, sheet_code
 
 RECORD, FORMAT = "homework.json", 1
 FILES = ("sheets.html", "key.xlsx", "answers.xlsx", RECORD)
@@ -23,11 +24,11 @@ FILES = ("sheets.html", "key.xlsx", "answers.xlsx", RECORD)
 
 @dataclass(frozen=True)
 class Assignment:
-    """Who got a sheet, the secret word if there was one, and the exercise if only one was set."""
+    """Who got a sheet, the secret unless the sheets are public, and which exercises were set."""
 
     students: list[Student]
     secret: str | None
-    only: int | None
+    only: Only
 
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -55,7 +56,8 @@ class Assignment:
         except (ValueError, LookupError, TypeError):
             raise BookError(
                 tr(
-                    "{file} is damaged. Set the same homework again in another folder.",
+                    "{file} is damaged. Set the same homework again in another folder, "
+                    "with the secret that is in key.xlsx.",
                     file=folder / RECORD,
                 )
             ) from None
@@ -74,6 +76,19 @@ class Assignment:
         """The code that is printed on a student's sheet."""
         return sheet_code(student.number, self.secret)
 
+    def fits(self, student: Student, code: str) -> bool:
+        """Whether answers with this code, which may be empty, can be for the student's sheet."""
+        return not code or canonical(code) == self.code(student)
+
+    def outcomes(self, student: Student, answers: Mapping[str, str]) -> dict[str, str]:
+        """By key, how each blank of the student's sheet is marked."""
+        blanks = self.sheets[student].blanks(self.only)
+        return {blank.key: blank.mark(answers.get(blank.key)).outcome for blank in blanks}
+
+    def score(self, student: Student, answers: Mapping[str, str]) -> int:
+        """How many of the answers are right."""
+        return [*self.outcomes(student, answers).values()].count("right")
+
     def files(self) -> dict[str, bytes]:
         """The contents of each of `FILES`."""
         header = [tr("Student number"), tr("Name"), CODE_KEY, *(blank.key for blank in self.blanks)]
@@ -85,9 +100,10 @@ class Assignment:
         questions = [[tr("Column"), tr("Question")], *([one.key, one.label] for one in self.blanks)]
         pages = [(sheet, student.name) for student, sheet in self.sheets.items()]
         record = {"format": FORMAT, "secret": self.secret, "only": self.only}
+        secret = {tr("Secret"): [[tr("Secret")], [self.secret]]} if self.secret else {}
         contents = [
             printed(pages, self.only, self.secret, _faces()).encode(),
-            workbook({tr("Key"): key, tr("Questions"): questions}),
+            workbook({tr("Key"): key, tr("Questions"): questions, **secret}),
             workbook({tr("Answers"): empty}),
             json.dumps(record | {"students": self.students}, ensure_ascii=False, indent=1).encode(),
         ]

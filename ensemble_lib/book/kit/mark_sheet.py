@@ -1,4 +1,4 @@
-"""Give each hand-in to its student, mark it, and lay out the marks."""
+"""Mark each student's hand-in, and lay out the marks."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,9 +7,9 @@ from ensemble_lib.base.words import sentences, tr
 from ensemble_lib.book import BookError
 from ensemble_lib.book.kit.assignment import Assignment
 from ensemble_lib.book.kit.class_tables import Student
-from ensemble_lib.book.kit.hand_ins import HandIn, Problem
+from ensemble_lib.book.kit.counted import Chosen, Problem
+from ensemble_lib.book.kit.hand_ins import HandIn, Unread
 from ensemble_lib.book.kit.workbooks import Shaded, workbook
-from ensemble_lib.checks.homework.variants import canonical
 
 #: What a spreadsheet makes of a fraction: 2027-03-09, 3/9/2027, 3月9日, 9-Mar or Nov-39.
 MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
@@ -28,10 +28,9 @@ POINTS: dict[str, int | Shaded] = {
 class MarkSheet:
     """A class's marks, and all that stood in the way of marking."""
 
-    def __init__(self, given: Assignment, found: Sequence[HandIn], problems: Sequence[Problem]):
-        self.given = given
-        self.problems = list(problems)
-        self.marked = {one: self._choose(one, all_) for one, all_ in self._sort(found).items()}
+    def __init__(self, given: Assignment, found: Sequence[HandIn], unread: Sequence[Unread]):
+        chosen = Chosen(given, found, unread)
+        self.given, self.marked, self.problems = given, chosen.counted, chosen.problems
         self._refuse_other_homework()
         self._rows = {student: self._mark(student) for student in given.students}
 
@@ -41,14 +40,14 @@ class MarkSheet:
         scored = [blank.key for blank in self.given.blanks if blank.answer]
         exercises = [tr("Exercise {n}", n=n) for n in sorted({key[0] for key in scored})]
         header = [*who, tr("Total (of {})", len(scored)), *exercises, *scored, tr("Notes")]
-        notes: dict[str, list[str]] = {}
+        notes: dict[Student | None, list[str]] = {}
         for problem in self.problems:
-            notes.setdefault(problem.number, []).append(problem.message)
+            notes.setdefault(problem.student, []).append(problem.message)
         marks = []
         for student, row in self._rows.items():
             cells: Sequence[str | int | Shaded] = row or [""] * (len(header) - 3)
-            marks.append([*student, *cells, sentences(*notes.get(student.number, []))])
-        problems = [[one.number, one.name, one.source, one.message] for one in self.problems]
+            marks.append([*student, *cells, sentences(*notes.get(student, []))])
+        problems = [[*one.who, one.source, one.message] for one in self.problems]
         typed = [
             [*student, one.source, *(one.answers.get(key, "") for key in keys)]
             for student, one in self.marked.items()
@@ -61,45 +60,11 @@ class MarkSheet:
             }
         )
 
-    def _sort(self, found: Sequence[HandIn]) -> dict[Student, list[HandIn]]:
-        """Each student's hand-ins, in the order of the class list."""
-        students = {canonical(student.number): student for student in self.given.students}
-        theirs: dict[Student, list[HandIn]] = {student: [] for student in self.given.students}
-        for one in found:
-            student = students.get(canonical(one.number)) if one.number else None
-            if student is None:
-                message = tr("This student number is not in the class list.")
-                self.problems.append(Problem(one.source, message, one.number))
-            elif one.public and self.given.secret is not None:
-                message = tr("Answers to the web page's own sheet are not marked.")
-                self.problems.append(Problem(one.source, message, *student))
-            else:
-                theirs[student].append(one)
-        return {student: hand_ins for student, hand_ins in theirs.items() if hand_ins}
-
-    def _choose(self, student: Student, hand_ins: list[HandIn]) -> HandIn:
-        """The fullest one for this sheet. How many of its answers are right plays no part."""
-        chosen = max(hand_ins, key=lambda one: (self._fits(student, one), len(one.answers)))
-        for other in hand_ins:
-            if other is not chosen:
-                message = (
-                    tr("The same answers were handed in twice. {} is marked.", chosen.source)
-                    if other.answers == chosen.answers
-                    else tr(
-                        "Different answers were handed in twice. Only {} is marked.", chosen.source
-                    )
-                )
-                self.problems.append(Problem(other.source, message, *student))
-        return chosen
-
-    def _fits(self, student: Student, one: HandIn) -> bool:
-        return not one.code or canonical(one.code) == self.given.code(student)
-
     def _refuse_other_homework(self) -> None:
         if not self.marked:
             causes = "".join(f"\n{one.source}: {one.message}" for one in self.problems[:5])
             raise BookError(tr("No answers to this homework were found.") + causes)
-        fits = [self._fits(student, one) for student, one in self.marked.items() if one.code]
+        fits = [self.given.fits(student, one.code) for student, one in self.marked.items() if one.code]
         if fits and not any(fits):
             raise BookError(
                 tr(
@@ -111,21 +76,20 @@ class MarkSheet:
     def _mark(self, student: Student) -> list[int | Shaded]:
         """The total, each exercise's total, and each blank's mark."""
         if (one := self.marked.get(student)) is None:
-            self.problems.append(Problem("", tr("No answers to this sheet were found."), *student))
+            self.problems.append(Problem("", tr("No answers to this sheet were found."), student))
             return []
-        blanks = self.given.sheets[student].blanks(self.given.only)
-        outcomes = {blank.key: blank.mark(one.answers.get(blank.key)).outcome for blank in blanks}
+        outcomes = self.given.outcomes(student, one.answers)
         self.problems += [
-            Problem(one.source, message, *student)
+            Problem(one.source, message, student)
             for message in self._remarks(student, one, outcomes)
         ]
-        scored = [blank.key for blank in blanks if blank.answer]
+        scored = [blank.key for blank in self.given.blanks if blank.answer]
         right = [key[0] for key in scored if outcomes[key] == "right"]  # by exercise
         totals = [right.count(number) for number in sorted({key[0] for key in scored})]
         return [len(right), *totals, *(POINTS[outcomes[key]] for key in scored)]
 
     def _remarks(self, student: Student, one: HandIn, outcomes: dict[str, str]) -> Iterator[str]:
-        if not self._fits(student, one):
+        if not self.given.fits(student, one.code):
             yield tr(
                 "The sheet code is {given} and should be {code}, "
                 "so these answers may be for another sheet.",

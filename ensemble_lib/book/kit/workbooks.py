@@ -10,6 +10,8 @@ from openpyxl import Workbook
 from openpyxl.styles import Font, PatternFill
 from openpyxl.worksheet.worksheet import Worksheet
 
+from ensemble_lib.base.words import tr
+
 NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 WIDEST = 90  # characters
 
@@ -30,7 +32,14 @@ def workbook(sheets: Mapping[str, Rows]) -> bytes:
     book.remove(book.worksheets[0])
     for title, rows in sheets.items():
         _fill(book.create_sheet(title), rows)
-    book.save(file := io.BytesIO())
+    try:
+        book.save(file := io.BytesIO())
+    except Exception as error:  # openpyxl passes on whatever its XML writer raises
+        message = tr(
+            "A workbook could not be made, so no file was changed. Is the disk full? The cause: {}.",
+            error,
+        )
+        raise OSError(message) from error
     return file.getvalue()
 
 

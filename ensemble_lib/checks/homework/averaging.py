@@ -9,6 +9,7 @@ from typing import Self
 
 from ensemble_lib.base.html import Table
 from ensemble_lib.base.words import listed, tr, trc
+from ensemble_lib.checks.homework import typed
 from ensemble_lib.checks.homework.blanks import Blank, Number, yes_or_no
 from ensemble_lib.checks.homework.draws import Draws, Row
 
@@ -111,12 +112,12 @@ class Averaging:
         """Where the answers go."""
         mean, ambiguity, error = self.split
         return [
-            Number("3a.melon1", tr("H for melon 1"), self.ensemble[0]),
-            Number("3a.melon2", tr("H for melon 2"), self.ensemble[1]),
-            Number("3b.member_error", tr("The members' error Ē"), mean),
-            Number("3b.ambiguity", tr("The ambiguity Ā"), ambiguity),
-            Number("3b.error", tr("The ensemble's error E"), error),
-            yes_or_no("3c.better", tr("Is the ensemble better?"), self.is_better),
+            Number("3a.melon1", tr("H for melon 1"), self.ensemble[0], unit="%"),
+            Number("3a.melon2", tr("H for melon 2"), self.ensemble[1], unit="%"),
+            Number("3b.member_error", tr("The members' error Ē"), mean, unit="%²"),
+            Number("3b.ambiguity", tr("The ambiguity Ā"), ambiguity, unit="%²"),
+            Number("3b.error", tr("The ensemble's error E"), error, unit="%²"),
+            yes_or_no("3c.better", tr("Is the ensemble better?"), self.is_better, typed.better),
         ]
 
     def answers(self) -> dict[str, str]:

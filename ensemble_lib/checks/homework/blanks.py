@@ -1,24 +1,15 @@
 """The places on a sheet for answers, and how what is typed in one is marked."""
 
 import re
-import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
 
 from ensemble_lib.base.words import tr, trc
+from ensemble_lib.checks.homework import typed
 
-DECIMAL = r"(?:\d+\.?\d*|\.\d+)"
-NUMBER = re.compile(rf"([+-]?{DECIMAL})(?: */ *({DECIMAL}))? *(%?)")
 LONGEST = 200  # characters of an answer that is marked
-#: Other ways to write a word or a sign of an option. They hold in every language.
-SAME_AS = {
-    **dict.fromkeys(["是", "是的", "对", "y", "true"], "yes"),
-    **dict.fromkeys(["否", "不是", "不", "n", "false"], "no"),
-    **dict.fromkeys(["≤", "≦", "⩽"], "<="),
-    **{"密度": "density", "含糖率": "sugar"},
-}
 
 
 @dataclass(frozen=True)
@@ -53,10 +44,9 @@ class Blank:
 
     def mark(self, answer: object) -> Mark:
         """The mark for an answer. Full-width characters count as the usual ones."""
-        text = unicodedata.normalize("NFKC", "" if answer is None else str(answer)).strip()
-        if not text:
+        if not (text := typed.plain("" if answer is None else str(answer))):
             return Mark("empty", tr("This has no answer yet."))
-        return self._mark(text.removesuffix("。").replace("。", ".").replace("−", "-"))
+        return self._mark(text if len(text) <= LONGEST else "")
 
     def _mark(self, text: str) -> Mark:
         return Mark("unmarked", tr("Your teacher marks this answer."))
@@ -68,6 +58,7 @@ class Number(Blank):
 
     value: Fraction | float
     slack: float = 0  #: for a value that is worked out from rounded ones
+    unit: str = ""  #: "%" or "%²", which may be written after the value
 
     @property
     def answer(self) -> str:
@@ -76,21 +67,22 @@ class Number(Blank):
         return str(self.value) if self.value < 1 else f"{float(self.value):g}"
 
     def _mark(self, text: str) -> Mark:
-        found = len(text) <= LONGEST and NUMBER.fullmatch(text.replace(",", "."))
-        if not found or (found[2] and not Fraction(found[2])):
+        if not (numbers := typed.numbers(text, self.unit)):
             return Mark("unreadable", tr("Write one number, such as 0.25 or 1/4."))
-        top, bottom, percent = found.groups()
-        typed = Fraction(top) / Fraction(bottom or 1) / (100 if percent else 1)
-        gap = abs(typed - Fraction(self.value))
-        if gap <= self.slack + 1e-12:
+        marks = [self._mark_one(*number) for number in numbers]
+        return next((mark for mark in marks if mark.outcome != "right"), marks[0])
+
+    def _mark_one(self, given: Fraction, exact: bool) -> Mark:
+        gap = abs(given - Fraction(self.value))
+        if gap <= self.slack + 1e-12 or (self.unit == "%" and 100 * given == self.value):
             return _verdict(right=True)
-        if bottom or not typed:
+        if exact or not given:
             return _verdict(right=False)
         # Zeros at the end make no difference, since a spreadsheet turns 0.30 into 0.3.
-        decimals = next(n for n in count() if (typed * 10**n).denominator == 1)
+        decimals = next(n for n in count() if (given * 10**n).denominator == 1)
         if gap > Fraction(1, 2 * 10**decimals):
             return _verdict(right=False)
-        if gap <= Fraction(1, 20 if abs(typed) >= 10 else 200):  # three digits, or two decimals
+        if gap <= Fraction(1, 20 if abs(given) >= 10 else 200):  # three digits, or two decimals
             return _verdict(right=True)
         return Mark("wrong", tr("This is near the answer. Give more decimals, or a fraction."))
 
@@ -106,9 +98,9 @@ class Numbers(Blank):
         return ", ".join(map(str, self.values))
 
     def _mark(self, text: str) -> Mark:
-        if len(text) > LONGEST or not re.fullmatch(r"(?:[\d\s,;、和号瓜()\[\]{}]|and)+\.?", text):
+        if not (given := typed.melons(text)):
             return Mark("unreadable", tr("Write whole numbers with commas between, such as 1, 4."))
-        return _verdict(set(map(int, re.findall(r"\d+", text))) == set(self.values))
+        return _verdict(given == set(self.values))
 
 
 @dataclass(frozen=True)
@@ -117,6 +109,7 @@ class Choice(Blank):
 
     choices: Sequence[tuple[str, str]]
     value: str
+    read: Callable[[str], str | None]  #: from what is typed to the option that it means
 
     @property
     def options(self) -> Sequence[tuple[str, str]]:
@@ -128,15 +121,16 @@ class Choice(Blank):
 
     def _mark(self, text: str) -> Mark:
         values = [value for value, _ in self.choices]
-        if (given := _bare(text)) not in map(_bare, values):
+        if (given := self.read(text)) not in values:
             options = trc("between the items of a list", ", ").join(map(_in_words, values))
             return Mark("unreadable", tr("Write one of these: {options}.", options=options))
-        return _verdict(given == _bare(self.value))
+        return _verdict(given == self.value)
 
 
-def yes_or_no(key: str, label: str, yes: bool) -> Choice:
+def yes_or_no(key: str, label: str, yes: bool, read: Callable[[str], str | None]) -> Choice:
     """A question with two answers."""
-    return Choice(key, label, [("yes", tr("Yes")), ("no", tr("No"))], "yes" if yes else "no")
+    choices = [("yes", tr("Yes")), ("no", tr("No"))]
+    return Choice(key, label, choices, "yes" if yes else "no", read)
 
 
 def _verdict(right: bool) -> Mark:
@@ -145,8 +139,3 @@ def _verdict(right: bool) -> Mark:
 
 def _in_words(value: str) -> str:
     return re.sub("[a-z]+", lambda word: tr(word[0]), value)
-
-
-def _bare(text: str) -> str:
-    bare = "".join(text.lower().replace(",", ".").split())
-    return re.sub(r"[^\W\d]+|\W", lambda part: SAME_AS.get(part[0], part[0]), bare)

@@ -9,6 +9,7 @@ from typing import Self
 
 from ensemble_lib.base.html import Table
 from ensemble_lib.base.words import later, tr, trc
+from ensemble_lib.checks.homework import typed
 from ensemble_lib.checks.homework.blanks import Blank, Choice, Number, yes_or_no
 from ensemble_lib.checks.homework.draws import Draws, Row
 from ensemble_lib.checks.homework.sheet import signed
@@ -167,14 +168,20 @@ class Boosting:
         blanks: list[Blank] = []
         for t, one in enumerate(self.rounds, start=1):
             blanks += [
-                Choice(f"1a.stump{t}", tr("Round {t}: ripe if", t=t), stumps, one.stump.code),
+                Choice(
+                    f"1a.stump{t}",
+                    tr("Round {t}: ripe if", t=t),
+                    stumps,
+                    one.stump.code,
+                    typed.stump,
+                ),
                 Number(f"1a.error{t}", tr("Round {t}: ε", t=t), one.error),
                 Number(f"1a.alpha{t}", tr("Round {t}: α", t=t), one.alpha, slack=0.003),
             ]
         return [
             *blanks,
             Number("1b.score", tr("The score H"), self.score, slack=0.008),
-            yes_or_no("1b.ripe", tr("Is it called ripe?"), self.score > 0),
+            yes_or_no("1b.ripe", tr("Is it called ripe?"), self.score > 0, typed.ripe),
         ]
 
     def answers(self) -> dict[str, str]:

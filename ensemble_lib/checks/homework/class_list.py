@@ -1,7 +1,7 @@
 """From a class's seeds to its handouts and its key."""
 
 import csv
-import os
+import io
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -13,8 +13,9 @@ import numpy as np
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.html import Table
 from ensemble_lib.base.words import tr
+from ensemble_lib.base.writing import write_new
 from ensemble_lib.checks.homework.paper import printed
-from ensemble_lib.checks.homework.variants import Homework, canonical, homework
+from ensemble_lib.checks.homework.variants import Homework, Only, canonical, homework
 
 #: A spreadsheet would run the first as a formula, and might rewrite the second as a date or number.
 NOT_KEPT = re.compile(r"[=+\-@].*|[\d.][\d\s.,:/%eE+\-]*", re.DOTALL)
@@ -28,15 +29,15 @@ def answer_key(seeds: Iterable[int | str], secret: str | None = None) -> Table:
     return Table([tr("seed"), *map(tr, sheets[0].answers())], rows)
 
 
-def handouts(seeds: Iterable[int | str], only: int | None = None, secret: str | None = None) -> str:
-    """A web page of a class's sheets, each on one printed page; `only` picks one exercise."""
+def handouts(seeds: Iterable[int | str], only: Only = None, secret: str | None = None) -> str:
+    """A web page of a class's sheets, each on one printed page; `only` picks the exercises."""
     return printed([(sheet, "") for sheet in _for_each(seeds, secret)], only, secret)
 
 
 def save_homework(
     seeds: Iterable[int | str],
     folder: str | Path,
-    only: int | None = None,
+    only: Only = None,
     secret: str | None = None,
 ) -> None:
     """Write a class's `handouts.html` and `key.csv` in a folder. No file is ever replaced.
@@ -45,19 +46,10 @@ def save_homework(
     """
     seeds = [sheet.seed for sheet in _for_each(seeds)]
     page, key = handouts(seeds, only, secret), answer_key(seeds, secret)
-    folder = Path(folder).expanduser()
-    page_path, key_path = folder / "handouts.html", folder / "key.csv"
-    for path in (page_path, key_path):
-        if os.path.lexists(path):
-            raise InputError(
-                "{path} exists already, so nothing was saved. Name another folder.", path=path
-            )
-    folder.mkdir(parents=True, exist_ok=True)
-    with page_path.open("x", encoding="utf-8") as file:
-        file.write(page)
-    with key_path.open("x", encoding="utf-8-sig", newline="") as file:
-        rows = [map(_kept_as_text, row) for row in [key.header, *key.rows]]
-        csv.writer(file, quoting=csv.QUOTE_ALL).writerows(rows)
+    rows = [map(_kept_as_text, row) for row in [key.header, *key.rows]]
+    csv.writer(table := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(rows)
+    files = {"handouts.html": page.encode(), "key.csv": table.getvalue().encode("utf-8-sig")}
+    write_new({Path(folder).expanduser() / name: file for name, file in files.items()})
 
 
 def _kept_as_text(cell: str) -> str:

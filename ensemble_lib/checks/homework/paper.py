@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ensemble_lib.base.html import plain
 from ensemble_lib.base.words import LANGUAGES, language, tr
 from ensemble_lib.checks.homework.blanks import Blank
-from ensemble_lib.checks.homework.variants import Homework, sheet_code
+from ensemble_lib.checks.homework.variants import Homework, Only, sheet_code
 
 CODE_KEY = "sheet"  #: a sheet's code is handed in under this key, beside the answers
 STYLE = """
@@ -36,7 +36,7 @@ small { display: block; color: #555; font-size: 6pt }
 
 def printed(
     sheets: Iterable[tuple[Homework, str]],
-    only: int | None,
+    only: Only,
     secret: str | None = None,
     faces: str = "",
 ) -> str:
@@ -47,7 +47,7 @@ def printed(
     return page.encode("ascii", "xmlcharrefreplace").decode()  # the same in any file's encoding
 
 
-def _page(sheet: Homework, name: str, only: int | None, secret: str | None) -> str:
+def _page(sheet: Homework, name: str, only: Only, secret: str | None) -> str:
     title = f"<b>{plain(sheet.questions().title)}&emsp;{plain(name)}</b>"
     code = tr("Sheet code: {code}", code=f"<b>{sheet_code(sheet.seed, secret)}</b>")
     exercises = "".join(

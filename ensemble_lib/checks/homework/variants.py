@@ -1,7 +1,7 @@
 """From a seed to a student's three exercises."""
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import TypeVar
@@ -18,6 +18,8 @@ from ensemble_lib.checks.homework.out_of_bag import OutOfBagVote
 from ensemble_lib.checks.homework.sheet import Sheet
 
 Exercise = TypeVar("Exercise", Boosting, OutOfBagVote, Averaging)
+#: The exercises to set: one number, several, or None for all three.
+Only = int | Collection[int] | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,8 +31,8 @@ class Homework:
     out_of_bag: OutOfBagVote
     averaging: Averaging
 
-    def questions(self, only: int | None = None) -> Sheet:
-        """The sheet to hand out: all three exercises, or the one with this number."""
+    def questions(self, only: Only = None) -> Sheet:
+        """The sheet to hand out: all three exercises, or those with these numbers."""
         questions = [question for question, _ in self.form(only)]
         return Sheet(tr("Homework for {seed}", seed=self.seed), questions)
 
@@ -43,14 +45,18 @@ class Homework:
         """The results alone, by part: this student's line of the answer key."""
         return {k: v for one in self._exercises.values() for k, v in one.answers().items()}
 
-    def form(self, only: int | None = None) -> list[tuple[Sheet, list[Blank]]]:
+    def form(self, only: Only = None) -> list[tuple[Sheet, list[Blank]]]:
         """Each exercise's question, with the places for its answers."""
-        check_option("only", only, [None, 1, 2, 3])
-        exercises = self._exercises.items()
-        parts = [(Sheet(title, one.question()), one.blanks()) for title, one in exercises]
-        return [parts[only - 1]] if only else parts
+        exercises = dict(enumerate(self._exercises.items(), start=1))
+        numbers = only if isinstance(only, Collection) and len(only) else [only]
+        wanted = [check_option("only", number, [None, *exercises]) for number in numbers]
+        return [
+            (Sheet(title, one.question()), one.blanks())
+            for number, (title, one) in exercises.items()
+            if only is None or number in wanted
+        ]
 
-    def blanks(self, only: int | None = None) -> list[Blank]:
+    def blanks(self, only: Only = None) -> list[Blank]:
         """The places for answers, in order."""
         return [blank for _, blanks in self.form(only) for blank in blanks]
 

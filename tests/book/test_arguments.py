@@ -1,0 +1,38 @@
+"""What holds for the arguments of every command."""
+
+from pathlib import Path
+
+import pytest
+
+from ensemble_lib.book.commands import parser
+
+
+@pytest.mark.parametrize("home", ["~", "～"])
+@pytest.mark.parametrize(
+    "line", ["build @", "lab @", "slides @", "pdf @", "zip @", "homework @ @", "mark @ @"]
+)
+def test_a_tilde_is_the_home_folder_in_every_path(line, home):
+    args = vars(parser().parse_args(line.replace("@", f"{home}/week-1").split()))
+    paths = [value for value in [*args.values(), *args.get("answers", [])] if isinstance(value, Path)]
+    assert set(paths) == {Path.home() / "week-1"}
+
+
+def test_a_folder_named_tilde_can_still_be_named():
+    assert parser().parse_args(["mark", "./~/week-1", "in"]).dir == Path("~", "week-1")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("homework a b --secret one --secret two", "--secret takes one value"),
+        ("mark a b --number one --number two", "--number takes one value"),
+        ("slides a --language en --language zh", "--language takes one value"),
+        ("read --port 1 --port 2", "--port takes one value"),
+        ("homework a b --secret one --public", "not allowed with"),
+        ("homework a b --only 23", "1, 2 and 3"),
+    ],
+)
+def test_no_value_is_dropped_in_silence(line, cause, capsys):
+    with pytest.raises(SystemExit):
+        parser().parse_args(line.split())
+    assert cause in capsys.readouterr().err
