@@ -14,7 +14,7 @@ from ensemble_lib.base.inputs import check_count
 from ensemble_lib.base.words import later, tr
 from ensemble_lib.ensembles.additive import AdditiveClassifier
 from ensemble_lib.ensembles.bagging import bootstrap_counts
-from ensemble_lib.ensembles.members import member_seeds, sampling_stream, takes_weights
+from ensemble_lib.ensembles.members import member_seeds, sampling_stream, takes
 from ensemble_lib.ensembles.rows import Rows
 from ensemble_lib.ensembles.vote import Vote, Voters
 from ensemble_lib.learners.stump import DecisionStump
@@ -159,7 +159,7 @@ class AdaBoostClassifier(Voters, AdditiveClassifier):
 
     def _learner(self, rows: Rows) -> Learner:
         learner = rows.checked(DecisionStump() if self.estimator is None else self.estimator)
-        if not (self.resample or takes_weights(learner)):
+        if not (self.resample or takes(learner, "sample_weight")):
             raise InputError(
                 "{}.fit takes no sample_weight, so it cannot be boosted by re-weighting. "
                 "Boost it by re-sampling: pass resample=True.",

@@ -11,6 +11,7 @@ from ensemble_lib.base.arrays import TINY, Array, Data, Floats, Seed
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Classifier, Learner
 from ensemble_lib.base.inputs import as_values, as_weights, check_option
+from ensemble_lib.base.related import Related
 from ensemble_lib.base.words import later
 from ensemble_lib.ensembles.members import parts_with, probabilities
 from ensemble_lib.ensembles.rows import Rows
@@ -102,10 +103,22 @@ class CalibratedClassifierCV(Classifier):
         """Whether the learner takes text columns and empty cells."""
         return getattr(self.estimator, "takes_any_table", False)
 
-    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
-        """Fit the maps on out-of-fold scores, and the learner itself on all rows."""
+    def fit(
+        self,
+        X: Data,
+        y: Data,
+        sample_weight: Data = None,
+        *,
+        groups: Data = None,
+        time: Data = None,
+    ) -> Self:
+        """Fit the maps on out-of-fold scores, and the learner itself on all rows.
+
+        Given each row's group or time, a fold holds out whole `groups`, or a period of `time`.
+        """
         method = METHODS[check_option("method", self.method, METHODS)]
         rows = Rows(*self._begin_fit(X, y, sample_weight), self.labels_)
+        rows.related = Related.of(groups, time, sample_weight, len(rows))
         learner = LinearSVC() if self.estimator is None else self.estimator
         self.estimator_ = rows.fit(learner)
         # A class's only row cannot be held out, so a copy of it stands in another fold.

@@ -72,9 +72,9 @@ def check_learner(learner: object, classifies: bool) -> None:
         )
 
 
-def takes_weights(learner: Learner) -> bool:
-    """Whether the learner's `fit` has a `sample_weight` argument."""
-    return "sample_weight" in signature(getattr(learner.fit, "__func__", learner.fit)).parameters
+def takes(learner: Learner, argument: str) -> bool:
+    """Whether the learner's `fit` has this argument."""
+    return argument in signature(getattr(learner.fit, "__func__", learner.fit)).parameters
 
 
 def answers(members: Sequence[Any], X: Array, labels: Labels | None = None) -> Iterator[Array]:

@@ -1,7 +1,7 @@
 """Second-order boosting on histograms: the method of XGBoost and LightGBM."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from ensemble_lib.base.arrays import TIE, TINY, Array, Data, Floats, Seed
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.floats import check_squarable
 from ensemble_lib.base.inputs import as_targets, as_values, check_count, check_size
+from ensemble_lib.base.related import Related
 from ensemble_lib.base.scores import log_softmax
 from ensemble_lib.base.words import later
 from ensemble_lib.ensembles import gradient_boosting as plain
@@ -61,6 +62,11 @@ def mean_loss(rows: Rows, F: Floats) -> float:
     return float(-np.average(own, weights=rows.weights))
 
 
+def rounds_since_best(losses: Data) -> int:
+    """For how many rounds the loss has not reached a new lowest value."""
+    return len(losses) - 1 - int(np.argmin(losses))
+
+
 @dataclass(eq=False, repr=False)
 class NewtonBoosting(plain.GradientBoosting):
     """What the classifier and the regressor share."""
@@ -80,14 +86,28 @@ class NewtonBoosting(plain.GradientBoosting):
     random_state: Seed = None
     _drops_weightless_rows = True
 
-    def fit(self, X: Data, y: Data, sample_weight: Data = None, *, eval_set: Data = None) -> Self:
-        """Boost. `eval_set` is `[(X, y)]`: rows on which to measure the loss after each round."""
+    def fit(
+        self,
+        X: Data,
+        y: Data,
+        sample_weight: Data = None,
+        *,
+        eval_set: Data = None,
+        groups: Data = None,
+        time: Data = None,
+    ) -> Self:
+        """Boost. `eval_set` is `[(X, y)]`: rows on which to measure the loss after each round.
+
+        Without it, early stopping holds out a fifth of the rows. Given each row's group or time,
+        it holds out whole `groups`, or the latest period of `time`.
+        """
         table, y, weights = self._begin_fit(X, y, sample_weight)
         check_squarable(np.ptp(y), "y")
         check_against_a_penalty(weights)
         self.learning_rate_, self.encoding_ = self._rate(), Encoding.of(table)
         seeds = member_seeds(self.random_state, self.n_estimators)
-        rows = Rows(self.encoding_.one_hot(table), y, weights, self.labels_)
+        related = Related.of(groups, time, sample_weight, len(y))
+        rows = Rows(self.encoding_.one_hot(table), y, weights, self.labels_, related)
         rows, held = self._hold_out(rows, eval_set, seeds[0])
         of_rows = float(PART(self.subsample, "subsample"))
         shares = of_rows, float(PART(self.colsample_bytree, "colsample_bytree"))
@@ -134,7 +154,7 @@ class NewtonBoosting(plain.GradientBoosting):
                 )
             X, y = self._table(eval_set[-1][0]), eval_set[-1][1]
             y = rows.labels.encode(as_targets(y, len(X))) if rows.labels else as_values(y, len(X))
-            return rows, replace(rows, X=X, y=y, weights=np.ones(len(X)))
+            return rows, Rows(X, y, np.ones(len(X)), rows.labels)
         if self.early_stopping_rounds is None:
             return rows, None
         if len(rows) < 5 or (rows.labels and np.bincount(rows.y).min() < 2):
@@ -153,7 +173,7 @@ class NewtonBoosting(plain.GradientBoosting):
             F += self.learning_rate_ * np.column_stack(said)
             rounds.append(trees)
             losses.append(mean_loss(held, F))
-            if len(losses) - 1 - np.argmin(losses) == self.early_stopping_rounds:
+            if rounds_since_best(losses) == self.early_stopping_rounds:
                 break
         self.validation_losses_, self.best_iteration_ = np.array(losses), int(np.argmin(losses))
         return rounds[: self.best_iteration_ + 1] if self.early_stopping_rounds else rounds
@@ -166,6 +186,9 @@ class NewtonBoostingClassifier(NewtonBoosting, plain.GradientBoostingClassifier)
     and 1 for each category. With held-out rows, `validation_losses_` has their loss after each
     round, and `best_iteration_` the place of the least, counted from 0.
 
+    Cuts lie midway between values, and those of XGBoost's default method lie on values. So a new
+    row between two values of the training rows may go another way than in XGBoost.
+
     Args:
         n_estimators: The most rounds.
         learning_rate: η, the share of each tree's answer that is added.
@@ -174,12 +197,13 @@ class NewtonBoostingClassifier(NewtonBoosting, plain.GradientBoostingClassifier)
         gamma: γ, the least gain for which a node is split.
         min_child_weight: The least sum of h on either side of a split.
         subsample: Each row's chance of being used for a tree.
-        colsample_bytree: The share of the columns that a tree may test.
-        max_bin: The most bins for a column.
+        colsample_bytree: The share of the columns that a tree may test, drawn once for the tree.
+        max_bin: The most bins for a column. A very common value takes only one of them.
         base_score: The prediction to start from, a probability for two classes. None is the best
             constant.
         early_stopping_rounds: Stop when the held-out loss has not fallen for this many rounds, and
-            keep the rounds up to the best. With no `eval_set`, a fifth of the rows are held out.
+            keep the rounds up to the best. With no `eval_set`, a fifth of the rows are held out:
+            if rows are related, give `fit` their `groups` or `time`.
         random_state: The seed of the samples and of the held-out rows.
     """
 

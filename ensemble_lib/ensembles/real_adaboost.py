@@ -12,7 +12,7 @@ from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Learner
 from ensemble_lib.ensembles.adaboost import distribution_from
 from ensemble_lib.ensembles.additive import AdditiveClassifier
-from ensemble_lib.ensembles.members import member_seeds, probabilities, takes_weights
+from ensemble_lib.ensembles.members import member_seeds, probabilities, takes
 from ensemble_lib.ensembles.rows import Rows
 from ensemble_lib.learners.stump import DecisionStump
 
@@ -56,7 +56,7 @@ class RealAdaBoostClassifier(AdditiveClassifier):
         """Boost for `n_estimators` rounds."""
         rows = Rows(*self._begin_fit(X, y, sample_weight), self.labels_)
         learner = rows.checked(DecisionStump("gini") if self.estimator is None else self.estimator)
-        if not (takes_weights(learner) and hasattr(learner, "predict_proba")):
+        if not (takes(learner, "sample_weight") and hasattr(learner, "predict_proba")):
             raise InputError(
                 "Real AdaBoost needs a learner that has predict_proba and takes sample_weight, "
                 "and {} does not. Use AdaBoostClassifier for it.",

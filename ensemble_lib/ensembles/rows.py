@@ -9,8 +9,8 @@ import numpy as np
 
 from ensemble_lib.base.arrays import Array, Floats, Ints, Seed
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.folds import folds
 from ensemble_lib.base.labels import Labels, decoded
+from ensemble_lib.base.related import Related, inner_folds
 from ensemble_lib.base.scores import losses
 from ensemble_lib.ensembles import members
 from ensemble_lib.learners.engine import Columns, walk
@@ -24,19 +24,21 @@ class Rows:
     """Weighted rows. y holds the codes of classes if there are labels, and else numbers.
 
     A row that was drawn three times is one row of weight 3. So its copies stay together when a
-    member holds rows out.
+    member holds rows out. So do `related` rows, if the member can be told of them.
     """
 
     X: Array
     y: Array
     weights: Floats
     labels: Labels | None = None
+    related: Related | None = None
 
     def __len__(self) -> int:
         return len(self.y)
 
     def __getitem__(self, chosen: Any) -> "Rows":
-        return Rows(self.X[chosen], self.y[chosen], self.weights[chosen], self.labels)
+        related = self.related and self.related[chosen]
+        return Rows(self.X[chosen], self.y[chosen], self.weights[chosen], self.labels, related)
 
     @property
     def n_classes(self) -> int:
@@ -56,15 +58,17 @@ class Rows:
         if D is not None:
             return self.fit_each(learner, D[None], [seed])[0]
         self.checked(learner)
-        rows, extra = self[self.weights > 0], {}
+        rows, extra = self[self.weights > 0], dict[str, Array]()
         if self.labels and len(np.unique(rows.y)) == 1:
             return members.Constant(self.labels.classes[rows.y[:1]])
-        if members.takes_weights(learner):
+        if members.takes(learner, "sample_weight"):
             extra = {"sample_weight": rows.weights} if (rows.weights != 1).any() else {}
         elif (rows.weights % 1).any() or rows.weights.sum() > MOST_COPIES:
             raise InputError("{!r} takes no sample_weight. Fit without, or drop it.", learner)
         else:
             rows = rows[np.arange(len(rows)).repeat(rows.weights.astype(np.intp))]
+        if rows.related and members.takes(learner, rows.related.by):
+            extra[rows.related.by] = rows.related.codes
         member = members.unfitted(learner)
         if seed is not None:
             for i, part in enumerate(members.parts_with("random_state", member)):
@@ -105,7 +109,7 @@ class Rows:
     def folds(self, cv: int, seed: Seed) -> list[tuple[Ints, Ints]]:
         """(kept, held-out) pairs. A sample that has few distinct rows holds out one at a time."""
         few = isinstance(cv, int) and 1 < len(self) < cv <= self.weights.sum()
-        return folds(self.y, len(self) if few else cv, bool(self.labels), seed)
+        return inner_folds(self.y, len(self) if few else cv, bool(self.labels), seed, self.related)
 
     def with_values(self, y: Floats) -> "Rows":
         """The same rows with numbers to learn in place of y. Their columns stay ranked."""

@@ -11,6 +11,7 @@ from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Classifier, Learner, Regressor
 from ensemble_lib.base.inputs import as_numbers, check_option
 from ensemble_lib.base.labels import Labels, decoded
+from ensemble_lib.base.related import Related
 from ensemble_lib.ensembles.members import answers, probabilities
 from ensemble_lib.ensembles.mixed import Learners, Mixed
 from ensemble_lib.ensembles.rows import Rows
@@ -86,9 +87,21 @@ class Stacking(Mixed):
     out_of_fold: bool = True
     random_state: Seed = 0
 
-    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
-        """Fit the members, and then the meta-learner on their outputs."""
+    def fit(
+        self,
+        X: Data,
+        y: Data,
+        sample_weight: Data = None,
+        *,
+        groups: Data = None,
+        time: Data = None,
+    ) -> Self:
+        """Fit the members, and then the meta-learner on their outputs.
+
+        Given each row's group or time, a fold holds out whole `groups`, or a period of `time`.
+        """
         rows = Rows(*self._begin_fit(X, y, sample_weight), self.labels_)
+        rows.related = Related.of(groups, time, sample_weight, len(rows))
         check_option("out_of_fold", self.out_of_fold, [True, False])
         default = MultiResponseRegression() if rows.labels else LinearRegression()
         meta_learner = default if self.final_estimator is None else self.final_estimator

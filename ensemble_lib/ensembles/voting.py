@@ -9,6 +9,7 @@ from ensemble_lib.base.arrays import Array, Data, Floats, Ints, Seed, last
 from ensemble_lib.base.estimator import Classifier, Learner, Regressor
 from ensemble_lib.base.floats import check_squarable
 from ensemble_lib.base.inputs import check_option
+from ensemble_lib.base.related import Related
 from ensemble_lib.ensembles import rules
 from ensemble_lib.ensembles.members import member_seeds
 from ensemble_lib.ensembles.mixed import Learners, Mixed
@@ -30,9 +31,21 @@ class Voting(Mixed):
     cv: int
     random_state: Seed
 
-    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
-        """Fit every member on all rows."""
+    def fit(
+        self,
+        X: Data,
+        y: Data,
+        sample_weight: Data = None,
+        *,
+        groups: Data = None,
+        time: Data = None,
+    ) -> Self:
+        """Fit every member on all rows.
+
+        Given each row's group or time, a fold holds out whole `groups`, or a period of `time`.
+        """
         rows = Rows(*self._begin_fit(X, y, sample_weight), self.labels_)
+        rows.related = Related.of(groups, time, sample_weight, len(rows))
         learners = self._learners()
         self.estimators_ = [rows.fit(learner) for learner in learners]
         if not isinstance(self.weights, str):
@@ -72,11 +85,22 @@ class VotingClassifier(Voting, Classifier):
     cv: int = 5
     random_state: Seed = 0
 
-    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
-        """Fit every member on all rows."""
+    def fit(
+        self,
+        X: Data,
+        y: Data,
+        sample_weight: Data = None,
+        *,
+        groups: Data = None,
+        time: Data = None,
+    ) -> Self:
+        """Fit every member on all rows.
+
+        Given each row's group or time, a fold holds out whole `groups`, or a period of `time`.
+        """
         check_option("voting", self.voting, ["hard", "majority", "soft"])
         check_option("ties", self.ties, ["confidence", "random"])
-        super().fit(X, y, sample_weight)
+        super().fit(X, y, sample_weight, groups=groups, time=time)
         [self.tie_seed_] = member_seeds(self.random_state, 1)
         return self
 

@@ -23,7 +23,7 @@ from ensemble_lib.base.arrays import Bools
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.words import sentences, tr, trc, trn
 from ensemble_lib.datasets import Dataset, make_circles, make_moons, make_three_classes, make_xor
-from ensemble_lib.ensembles.members import takes_weights
+from ensemble_lib.ensembles.members import takes
 from ensemble_lib.figures.kit import (
     ANY_CLASSES,
     Axis,
@@ -88,7 +88,7 @@ class Recipe:
 
     @property
     def resamples(self) -> bool:
-        return self.method == "adaboost" and not takes_weights(self.base())
+        return self.method == "adaboost" and not takes(self.base(), "sample_weight")
 
     def base(self) -> Any:
         """The base learner."""

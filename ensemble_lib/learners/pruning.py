@@ -7,8 +7,8 @@ import numpy as np
 
 from ensemble_lib.base.arrays import TIE, Data, Floats, Ints
 from ensemble_lib.base.floats import check_squarable
-from ensemble_lib.base.folds import folds
 from ensemble_lib.base.inputs import check_count
+from ensemble_lib.base.related import Related, inner_folds
 from ensemble_lib.base.scores import losses
 from ensemble_lib.learners.engine import LEAF, Classes, Columns, Nodes, Target, walk
 from ensemble_lib.learners.tree import DecisionTreeClassifier, DecisionTreeRegressor, Tree
@@ -52,8 +52,19 @@ class PrunedTree(Tree):
 
     cv: int
 
-    def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
-        """Grow a full tree, and cut it back at the price that does best on held-out rows."""
+    def fit(
+        self,
+        X: Data,
+        y: Data,
+        sample_weight: Data = None,
+        *,
+        groups: Data = None,
+        time: Data = None,
+    ) -> Self:
+        """Grow a full tree, and cut it back at the price that does best on held-out rows.
+
+        Given each row's group or time, a fold holds out whole `groups`, or a period of `time`.
+        """
         table, y, weights = self._begin_fit(X, y, sample_weight)
         grower, rows = self._grower(Columns(table), y, self.labels_), np.flatnonzero(weights)
         target, self.encoding_ = grower.target, grower.columns.encoding
@@ -66,10 +77,13 @@ class PrunedTree(Tree):
 
         self.ccp_alphas_, self.cv_errors_ = steps, np.zeros(len(steps))
         cv = min(check_count("cv", self.cv, least=2), len(rows))
-        dealt = folds(y[rows], cv, bool(self.labels_), self.random_state) if cv > 1 else []
+        related, stratify = Related.of(groups, time, sample_weight, len(rows)), bool(self.labels_)
+        dealt = inner_folds(y[rows], cv, stratify, self.random_state, related) if cv > 1 else []
         held = [weights * np.isin(np.arange(len(weights)), rows[out]) for _, out in dealt]
         kept = weights - np.reshape(held, (-1, len(weights)))
-        for nodes, out in zip(grower.grow(kept, [self.random_state] * cv), held, strict=True):
+        for nodes, out in zip(
+            grower.grow(kept, [self.random_state] * len(kept)), held, strict=True
+        ):
             stop = next(walk([nodes], grower.columns.numbers))
             self.cv_errors_ += _errors(nodes, target, stop, out / weights.sum(), between)
 
