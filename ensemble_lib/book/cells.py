@@ -3,7 +3,6 @@
 import ast
 import json
 import re
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -31,12 +30,13 @@ def runnable_cells(notebook: Notebook) -> list[Cell]:
     """The code cells that a page can run, and the Python blocks in its hints and solutions."""
     cells = []
     for cell in notebook["cells"]:
-        source = "".join(cell["source"])
+        source, tagged = "".join(cell["source"]), "skippable" in _tags(cell)
         if cell["cell_type"] == "markdown":
             blocks = [code for fold in FOLD.findall(source) for code in CODE.findall(fold)]
-            cells += [Cell(f"{cell['id']}-{n}", b, solution=True) for n, b in enumerate(blocks, 1)]
+            for n, block in enumerate(blocks, 1):
+                cells.append(Cell(f"{cell['id']}-{n}", block, solution=True, skippable=tagged))
         elif cell["cell_type"] == "code" and not {"needs-notebook", "remove-cell"} & _tags(cell):
-            cells.append(Cell(cell["id"], source))
+            cells.append(Cell(cell["id"], source, skippable=tagged or _runs_only_library(source)))
     return cells
 
 
@@ -57,6 +57,15 @@ def is_plumbing(code: str) -> bool:
         return False
     others = [one for one in statements if not isinstance(one, ast.Import | ast.ImportFrom)]
     return all(isinstance(one, ast.Expr) and shows(one.value) for one in others)
+
+
+def _runs_only_library(code: str) -> bool:
+    """Whether a cell is plumbing, and computes no argument."""
+    return is_plumbing(code) and all(
+        re.fullmatch(r"show|source|display|[\w.]*check_\w+", ast.unparse(node.func))
+        for node in ast.walk(ast.parse(code))
+        if isinstance(node, ast.Call)
+    )
 
 
 def site_root(context: dict[str, Any]) -> str:
@@ -99,10 +108,11 @@ def describe_cells(app: Sphinx, name: str, _template: str, context: dict[str, An
     if not (notebook := _notebook(app, name)):
         return
     cells, tags = runnable_cells(notebook), {c["id"]: sorted(_tags(c)) for c in notebook["cells"]}
-    needed = needs(cells)
     described = [
-        asdict(cell) | {"tags": tags.get(cell.id, []), "needs": [c.id for c in needed[cell.id]]}
-        for cell in cells
+        {name: getattr(cell, name) for name in ("id", "source", "solution", "skippable")}
+        | {"tags": tags.get(cell.id, []), "plumbing": _runs_only_library(cell.source)}
+        | {"needs": [one.id for one in needs(cells[: place + 1])]}
+        for place, cell in enumerate(cells)
     ]
     editor = f"{site_root(context)}{EDITOR_FOLDER}/"
     data = json.dumps({"notebook": notebook, "cells": described, "editor": editor})

@@ -65,11 +65,15 @@ class Shown:
         state = self._state()
         return {"pack": pack(self.figure, state["values"], ahead=False), "state": state}
 
-    def follow(self, state: Mapping[str, Any]) -> Plain:
-        """Take the state that the reader has set in a web page, and give its scene."""
+    def take(self, state: Mapping[str, Any]) -> None:
+        """Take the state that the reader has set in a web page."""
         self.edits = {name: state[name] for name in ("data", "rows", "seed")}
         for name, value in self.figure.values(**state["values"]).items():
             setattr(self, name, value)
+
+    def follow(self, state: Mapping[str, Any]) -> Plain:
+        """Take that state, and give its scene."""
+        self.take(state)
         return answer(self.figure, state)
 
     def __repr__(self) -> str:

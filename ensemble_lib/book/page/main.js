@@ -17,23 +17,21 @@ async function startPage({ notebook, cells: described, editor }) {
   const bars = [];
   const isStep = (cell) => cell.tags.includes("step");
   const page = {
-    run: (cell) => runCell(cells, cell, (ended) => isStep(ended) && keepVerdict(ended)),
+    run: (cell) => runCell(cell, (ended) => isStep(ended) && keepVerdict(ended)),
     markOf: (ids) => markOf(ids.map((id) => cells.find((cell) => cell.id === id)?.text)),
     changed() {
       cells.forEach((cell) => cell.markIfOutOfDate());
       bars.forEach((bar) => drawSteps(bar, cells.filter(isStep)));
     },
   };
-  const cells = described.map((about) => new Cell(about, page));
+  const cells = [];
+  for (const about of described) cells.push(new Cell(about, cells, page));
   for (const cell of cells) {
-    const ids = [...cell.needs, cell.id];
-    cell.shown = { ids, mark: markOf(ids.map((id) => described.find((about) => about.id === id).source)), broken: cell.solution }; // a solution has no stored output
     if (cell.tags.includes("homework-form")) addHomeworkForm(cell);
     if (cell.tags.includes("table-form")) addTableForm(cell);
   }
   for (const holder of article.querySelectorAll("[data-pack]")) {
-    const place = cells.findIndex((cell) => cell.root.contains(holder));
-    mountStored(holder, cells[place]?.hostOfStored(holder, cells.slice(0, place + 1)) ?? libraryHost);
+    mountStored(holder, cells.find((cell) => cell.root.contains(holder))?.hostOfStored(holder) ?? libraryHost);
   }
   if (!cells.length || (whyNoPython() && !entryIds().length)) return;
 

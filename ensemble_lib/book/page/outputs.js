@@ -21,10 +21,14 @@ export function makeOutputs(holder, hostFor) {
     stdout: (text) => write("stdout", text),
     stderr: (text) => write("stderr", text),
     text: (text) => addText("text", text),
-    error: (text) => addText("error", text),
+    error({ help, text }) {
+      if (help) holder.append(html("p", { class: "eb-help" }, help));
+      addText("error", text);
+    },
     note: (text) => holder.append(html("p", { class: "eb-note" }, text)),
     code: (code) => add(codeBlock(code)),
     html: (markup) => (add().innerHTML = markup),
+    verdict: (markup) => Object.assign(add(), { innerHTML: markup }).classList.add("eb-verdict"),
     figure: ({ index, pack, state }) => mount(add(), pack, state, hostFor(index, closing.signal)),
     progress([done, total]) {
       bar ??= html("progress", { "aria-label": tr("Progress") });
@@ -32,11 +36,13 @@ export function makeOutputs(holder, hostFor) {
       else bar.remove();
     },
   };
+  holder.style.minHeight = `${holder.offsetHeight}px`; // so that what is below does not jump up and back
   holder.replaceChildren();
   return {
     add: (kind, contents) => painters[kind](contents),
     finish() {
       bar?.remove();
+      holder.style.minHeight = "";
       for (const text of holder.querySelectorAll(".eb-text")) if (!text.textContent.trim()) text.remove();
       document.dispatchEvent(new Event("ensemble-output")); // for book.js, which fits tables to a phone
     },

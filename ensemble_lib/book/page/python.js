@@ -4,6 +4,7 @@ import { makeChannel } from "../../display/web/channel.js";
 import { downloadParts } from "./download.js";
 
 const PATIENCE = 120; // seconds that Python may take to start: a browser may end a worker in silence
+const SPENT = "spent"; // code has changed Python itself, so every request that waits goes to a new one
 const liveFolder = document.querySelector('meta[name="ensemble-live"]').content;
 
 export function whyNoPython() {
@@ -38,6 +39,7 @@ function makePython() {
         one.started = true;
         settle.resolve(one);
       } else if (data.failed) fail(tr("This browser could not start it, and reports: “{reason}”", { reason: data.failed }));
+      else if (data.spent) one.end(SPENT);
       else if (data.memory) one.end(tr("Python ran out of memory. It starts again with the next run."));
       else if (data.crashed) one.end(tr("Python crashed, and reports: “{reason}” It starts again with the next run.", { reason: data.crashed }));
       else one.channel.receive(data);
@@ -68,11 +70,14 @@ function makePython() {
     return (running ??= launch()).ready.finally(() => listeners.delete(onProgress));
   }
 
+  // The requests are the methods of `Requests`, in display/cells/requests.py.
+  const ask = async (request, values, options = {}) => (await start(options.onProgress)).channel.ask({ request, values }, options.onNews)
+    .catch((error) => (error.message === SPENT ? ask(request, values, options) : Promise.reject(error)));
+
   return {
     start,
+    ask,
     stop: () => running?.end(tr("Python was stopped.")),
-    // The requests are the methods of `Requests`, in display/cells/requests.py.
-    ask: async (request, values, { onProgress, onNews } = {}) => (await start(onProgress)).channel.ask({ request, values }, onNews),
     // Puts a file in Python's working folder, which is in this page's memory.
     give(name, bytes) {
       files.set(name, bytes);
@@ -95,9 +100,9 @@ export const libraryHost = {
 };
 
 // For a figure that a cell has displayed. `origin` tells Python which, and how to make it again.
-// `during` is handed each request's promise.
+// `during` is handed each request's promise and its state.
 export const cellHost = (origin, during) => ({
   ...libraryHost,
   knowsAnyFigure: true,
-  compute: (pack, state) => during(askForScene("cell_scene", { ...origin, state })),
+  compute: (pack, state) => during(askForScene("cell_scene", { ...origin, state }), state),
 });

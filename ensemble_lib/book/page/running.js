@@ -4,61 +4,75 @@ import { python } from "./python.js";
 
 // A short stand-in for some texts, which differs if they do.
 export const markOf = (texts) => [...texts.join("\0")].reduce((sum, letter) => (Math.imul(sum, 31) + letter.codePointAt(0)) | 0, 7);
-const LONG_RUN = 10; // seconds, after which the reader is told of endless loops
+const LONG_RUN = 10; // seconds with no progress, after which the reader is told of endless loops
 
 // `onEnd` gets each cell whose output has been renewed.
-export async function runCell(cells, last, onEnd) {
-  if (last.root.dataset.run === "running") return last.say(tr("This cell is still running. Press Stop to end it."));
-  const above = cells.slice(0, cells.indexOf(last) + 1);
-  const asked = above.map((cell) => ({ id: cell.id, source: cell.text, original: cell.source, solution: cell.solution }));
+export async function runCell(last, onEnd) {
+  if (last.pressed) return last.say(tr("This cell is still running. Press Stop to end it."));
+  const cells = [...last.above, last];
+  const kept = last.above.filter((cell) => cell.keepsOutput);
+  const asked = cells.map((cell) => ({ ...cell.forPython(cell.text), figures: kept.includes(cell) ? cell.figures : {} }));
+  const sourceOf = (cell) => asked[cells.indexOf(cell)].source;
   const token = Math.random().toString(36);
-  const upToDate = above.filter((cell) => cell !== last && cell.isUpToDate && !cell.shown.broken).map((cell) => cell.id);
-  let [plan, now] = [[], null]; // `now` is the cell that is running, and whether its output is renewed
+  let [plan, now, failed] = [[], null, null]; // `now` is the cell that is running, and `failed` an earlier one
+  const sayOf = (cell, text) => last.say(text, " ", html("a", { href: `#${cell.root.id}` }, tr("Go to that cell.")));
 
   const renew = () => {
-    const mark = markOf(now.ids.map((id) => asked.find((one) => one.id === id).source));
+    const { cell, ids } = now;
+    const [mark, above] = [cells.filter((one) => ids.includes(one.id)), cell.above].map((some) => markOf(some.map(sourceOf)));
     now.renewed = true;
-    now.cell.beginOutput(now.ids, mark, { cells: asked.slice(0, above.indexOf(now.cell) + 1), token });
+    cell.say();
+    cell.setState("running");
+    cell.beginOutput({ ids, mark, above }, { cells: asked.slice(0, cells.indexOf(cell) + 1), token });
+  };
+  const wait = () => {
+    const { cell } = now;
+    clearTimeout(now.timer);
+    now.timer = setTimeout(() => cell === last ? last.say(tr("This is still running. If a loop never ends, press Stop: your code is kept."))
+      : sayOf(cell, tr("An earlier cell is still running. If a loop in it never ends, press Stop: your code is kept.")), 1000 * LONG_RUN);
   };
   const end = (succeeded) => {
     const { cell, renewed, timer } = now;
     clearTimeout(timer);
-    if (renewed && !succeeded) cell.spoilOutput();
-    cell.setState(succeeded ? "done" : "failed");
-    if (renewed) onEnd(cell);
-    if (cell === last) last.say();
-    else if (!succeeded) {
-      cell.unfold();
-      last.say(tr("This cell needs an earlier one, which did not finish."), " ", html("a", { href: `#${cell.root.id}` }, tr("Go to that cell.")));
+    if (renewed) {
+      cell.endOutput(succeeded);
+      if (cell === last || !cell.pressed) cell.setState(succeeded ? "done" : "failed");
+      onEnd(cell);
     }
+    if (cell !== last && !succeeded) {
+      (failed = cell).unfold();
+      sayOf(cell, tr("This cell needs an earlier one, which did not finish."));
+    } else if (cell === last && failed) sayOf(failed, tr("An earlier cell ended in an error, and this one ran after it."));
+    else if (cell === last) last.say();
     now = null;
   };
   const onNews = ([id, kind, contents]) => {
     if (kind === "plan") plan = contents;
     else if (kind === "start") {
       now = { cell: cells.find((cell) => cell.id === id), ids: [...contents, id] };
-      now.timer = setTimeout(() => last.say(tr("This is still running. If a loop never ends, press Stop: your code is kept.")), 1000 * LONG_RUN);
-      now.cell.say();
-      now.cell.setState("running");
-      if (!upToDate.includes(id)) renew();
-      last.say(id === last.id ? tr("Running…") : tr("Running the earlier cells that this one needs: {done} of {count}…", { done: plan.indexOf(id) + 1, count: plan.length - 1 }));
+      wait();
+      if (!kept.includes(now.cell)) renew();
+      last.say(id === last.id ? tr("Running…") : tr("Running the earlier cells: {done} of {count}…", { done: plan.indexOf(id) + 1, count: plan.length - 1 }));
     } else if (kind === "end") end(contents);
     else {
+      if (kind === "progress") wait();
       if (kind === "error" && !now.renewed) renew();
       if (now.renewed) now.cell.addOutput(kind, contents);
     }
   };
 
+  last.pressed = true;
   last.setState("running");
   try {
     await python.start((text) => last.say(text));
     last.say(tr("Waiting for the code that is already running…"));
-    await python.ask("run", { cells: asked, token, up_to_date: upToDate }, { onNews });
+    await python.ask("run", { cells: asked, token, up_to_date: kept.map((cell) => cell.id) }, { onNews, onProgress: (text) => last.say(text) });
   } catch (error) {
     const interrupted = now?.cell;
     if (now) end(false);
     if (interrupted && interrupted !== last) last.status.prepend(`${error.message} `);
     else last.say(error.message);
   }
+  last.pressed = false;
   if (last.root.dataset.run === "running") last.setState("failed");
 }

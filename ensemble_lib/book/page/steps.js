@@ -8,7 +8,7 @@ const STEP_STATES = {
 };
 
 export function keepVerdict(cell) {
-  const outcome = [...cell.output.querySelectorAll("[data-verdict]")].at(-1)?.dataset.verdict;
+  const outcome = [...cell.output.querySelectorAll(":scope > .eb-verdict > [data-verdict]")].at(-1)?.dataset.verdict;
   const verdict = cell.shown.broken ? "fails" : outcome;
   cell.entry.setVerdict(["holds", "fails"].includes(verdict) ? { outcome: verdict, ids: cell.shown.ids, mark: cell.shown.mark } : undefined);
 }

@@ -35,11 +35,12 @@ async function start(parts, language) {
   pyodide.runPython("import sys, warnings; sys.path.remove(''); warnings.filterwarnings('ignore', 'tqdm:disabling')");
   pyodide.pyimport("ensemble_lib").set_language(language);
   let asking;
+  const home = pyodide.FS.cwd();
   const requests = pyodide.pyimport("ensemble_lib.display.cells.requests")
-    .Requests((news) => postMessage({ id: asking, news: JSON.parse(news) }));
+    .Requests((news) => postMessage({ id: asking, news: JSON.parse(news) }), home, "/tmp");
   return ({ id, request, values, file }) => {
     asking = id;
-    if (file) pyodide.FS.writeFile(file.name, new Uint8Array(file.bytes));
+    if (file) pyodide.FS.writeFile(`${home}/${file.name}`, new Uint8Array(file.bytes));
     else postMessage({ id, ...JSON.parse(requests.answer(request, JSON.stringify(values))) });
   };
 }

@@ -1,7 +1,6 @@
 """All that a web page may ask of its Python. Requests and answers are JSON."""
 
 import json
-import sys
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -19,14 +18,17 @@ from ensemble_lib.figures.kit.marks import Plain
 class Requests:
     """Each public method but `answer` is a request. `post` sends the page news of a running one."""
 
-    def __init__(self, post: Callable[[str], None]) -> None:
-        self._post = post
-        self._session = Session(vars(sys.modules["__main__"]))  # where pickle looks for a class
+    def __init__(self, post: Callable[[str], None], *folders: str) -> None:
+        self._post, self._session = post, Session([Path(name) for name in folders])
 
     def answer(self, request: str, arguments: str) -> str:
-        """The request's `result`, or else its `error`. MemoryError is left to end the worker."""
+        """Its `result`, its `error`, or that this Python is `spent`. MemoryError ends the worker."""
+        values = json.loads(arguments)
+        figure = (values["cells"][-1]["id"], values["token"]) if request == "cell_scene" else ()
+        if not self._session.can_serve(*figure):
+            return json.dumps({"spent": True})
         try:
-            return json.dumps({"result": getattr(self, request)(**json.loads(arguments))})
+            return json.dumps({"result": getattr(self, request)(**values)})
         except MemoryError:
             raise
         except InputError as error:
