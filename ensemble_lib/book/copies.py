@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from ensemble_lib.base.words import LANGUAGES, language
+from ensemble_lib.base.writing import write_together
 from ensemble_lib.book import BookError
 from ensemble_lib.book.edition import in_edition
 from ensemble_lib.book.files import alone_in, write_whole
@@ -32,7 +33,7 @@ class History(TypedDict):
 
 def update_copies(chapters: Path, folder: Path) -> None:
     """Bring the folder's copies up to date, and say what was done."""
-    keep_private(chapters.parent, folder)
+    write_together(keep_private(chapters.parent, folder))
     with alone_in(folder):
         record = _read_record(folder)
         work = [] if record or language() != "en" else list(uncommitted_work(chapters))
@@ -43,7 +44,7 @@ def update_copies(chapters: Path, folder: Path) -> None:
                 f"From now on your work is in {folder}. If {chapters} still holds your changes, "
                 'run "git stash": they would stop "git pull", and be part of the web book.'
             )
-        written = 0
+        offered: dict[Path, bytes] = {}
         for page in sorted(file for file in chapters.glob("*.*") if file.is_file()):
             contents, first = _in_language(page), UNRECORDED.get(page.name)
             history = record.setdefault(page.name, {"book": [first] if first else [], "last": ""})
@@ -54,10 +55,10 @@ def update_copies(chapters: Path, folder: Path) -> None:
             if changed:
                 history["book"].append(version(contents))
             if changed or _holds_no_work(copy, history["book"]):
-                written += _offer(copy, contents, history["book"])
+                offered |= _offer(copy, contents, history["book"])
         about = {"format": 1, "language": language(), "pages": record}
-        write_whole(folder / RECORD, json.dumps(about, indent=1).encode())
-    print(f"Your notebooks are in {folder}. Pages copied or refreshed: {written}.", flush=True)
+        write_together(offered | {folder / RECORD: json.dumps(about, indent=1).encode()})
+    print(f"Your notebooks are in {folder}. Pages copied or refreshed: {len(offered)}.", flush=True)
 
 
 def language_of(folder: Path) -> str:
@@ -80,8 +81,8 @@ def _in_language(page: Path) -> bytes:
     return in_edition(page.parents[1], f"chapters/{page.name}", english, language()).encode()
 
 
-def keep_private(root: Path, folder: Path) -> None:
-    """Make sure that neither git nor the site will take what is saved in the folder."""
+def keep_private(root: Path, folder: Path) -> dict[Path, bytes]:
+    """Refuse a folder that the site would take. Gives any file that keeps git from taking it."""
     above = [folder, *folder.parents]
     books = [root, *(one for one in above if (one / "_toc.yml").exists())]  # any other clone, too
     project = [book / name for book in books for name in PUBLISHED]
@@ -92,7 +93,8 @@ def keep_private(root: Path, folder: Path) -> None:
         )
     ours = not folder.exists() or not any(folder.iterdir()) or root in above
     if ours and not os.path.lexists(folder / ".gitignore"):
-        write_whole(folder / ".gitignore", IGNORE_ALL.encode())
+        return {folder / ".gitignore": IGNORE_ALL.encode()}
+    return {}
 
 
 def _read_record(folder: Path) -> dict[str, History]:
@@ -113,17 +115,16 @@ def _take_over(copy: Path, contents: bytes) -> None:
             return
 
 
-def _offer(copy: Path, contents: bytes, book: list[str]) -> bool:
-    """Put the book's version in the copy's place, or beside it. Say whether a file was written."""
+def _offer(copy: Path, contents: bytes, book: list[str]) -> dict[Path, bytes]:
+    """The book's version, for the copy's place or one beside it, unless it is there already."""
     for place in _places(copy, "new"):
         if _version_of(place) == version(contents):
-            return False
+            return {}
         if _holds_no_work(place, book):
             break
-    write_whole(place, contents)
     if place != copy:
         print(f"You have edited {copy.name}, so it is kept. The book's version is {place.name}.")
-    return True
+    return {place: contents}
 
 
 def _places(copy: Path, word: str) -> Iterator[Path]:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from ensemble_lib.base.writing import write_together
 from ensemble_lib.book import BookError
 from ensemble_lib.book.files import write_whole
 
@@ -26,15 +27,16 @@ def publish(site: Mapping[str, bytes], folder: Path, record: str = RECORD) -> No
                 "Move or delete the file, and run the command again."
             )
 
-    _record(folder / record, old | new)  # so that the next build can finish one that is interrupted
-    for _, name in new - present:
-        write_whole(folder / name, site[name])
-    for name in {name for _, name in present & old} - site.keys():
-        (folder / name).unlink()
+    dropped = {name for _, name in present & old} - site.keys()
+    # The record is first, and lists both sites: the next build can finish one that was killed.
+    changes: dict[Path, bytes | None] = {folder / record: _listed(old | new)}
+    changes |= {folder / name: site[name] for _, name in new - present}
+    write_together(changes | {folder / name: None for name in dropped})
+    for name in dropped:
         for parent in PurePosixPath(name).parents[:-1]:
             with suppress(OSError):  # it still holds files
                 (folder / parent).rmdir()
-    _record(folder / record, new)
+    write_whole(folder / record, _listed(new))
 
 
 def _checksum(contents: bytes) -> str:
@@ -46,9 +48,9 @@ def _checksum_of(file: Path) -> str:
     return _checksum(file.read_bytes()) if file.is_file() and not file.is_symlink() else ""
 
 
-def _record(record: Path, written: Written) -> None:
+def _listed(written: Written) -> bytes:
     lines = [f"{checksum} {name}\n" for checksum, name in sorted(written, key=lambda w: w[::-1])]
-    write_whole(record, "".join(lines).encode())
+    return "".join(lines).encode()
 
 
 def _written(record: Path) -> Written:

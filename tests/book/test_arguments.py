@@ -13,7 +13,9 @@ from ensemble_lib.book.commands import parser
 )
 def test_a_tilde_is_the_home_folder_in_every_path(line, home):
     args = vars(parser().parse_args(line.replace("@", f"{home}/week-1").split()))
-    paths = [value for value in [*args.values(), *args.get("answers", [])] if isinstance(value, Path)]
+    paths = [
+        value for value in [*args.values(), *args.get("answers", [])] if isinstance(value, Path)
+    ]
     assert set(paths) == {Path.home() / "week-1"}
 
 

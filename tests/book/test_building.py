@@ -49,11 +49,13 @@ def test_publishing_stops_at_someone_elses_file_before_it_writes(tmp_path, name)
     assert held(tmp_path) == before
 
 
-def test_an_interrupted_publishing_is_finished_by_the_next(tmp_path):
+def test_a_publishing_that_fails_changes_nothing(tmp_path):
     publish({"a": b"1\n", "b": b"1\n"}, tmp_path)
     put(tmp_path, {"b": b"1\r\n", "full": b"a file where a folder is needed"})
+    before = held(tmp_path)
     with pytest.raises(OSError):
         publish({"a": b"2", "b": b"2", "c": b"2", "full/d": b"2"}, tmp_path)
+    assert held(tmp_path) == before
     publish({"a": b"3"}, tmp_path)
     assert held(tmp_path).keys() == {"a", "full"}
 

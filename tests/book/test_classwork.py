@@ -80,13 +80,19 @@ def test_by_default_each_homework_has_a_new_secret_that_can_be_given_again(capsy
 @pytest.mark.parametrize("only", ["--only 3 --only 2", "--only 2,3 --only 3"])
 def test_several_exercises_can_be_set(only):
     run("homework", *only.split(), "class.csv", "hw")
-    assert {key[:2] for key in rows("hw/key.xlsx")[0] if "." in key} == {"2a", "2b", "3a", "3b", "3c"}
+    assert {key[:2] for key in rows("hw/key.xlsx")[0] if "." in key} == {
+        "2a",
+        "2b",
+        "3a",
+        "3b",
+        "3c",
+    }
     run("mark", "hw", "hw/key.xlsx")
     assert rows("hw/marks.xlsx")[0]["Total (of 9)"] == 9
 
 
 def test_what_the_last_release_wrote_is_marked_as_it_marked_it():
-    """The zip holds what commit f3d0dd3 made: two folders, their marks, and its page's downloads."""
+    """The zip holds what f3d0dd3 made: two folders, their marks, and its page's downloads."""
     shutil.unpack_archive(Path(__file__).with_name("homework-f3d0dd3.zip"))
     for folder, marks, full in [("secret", [19, None], 20), ("public", [None, 2], 3)]:
         run("mark", folder, f"{folder}-handed-in")

@@ -34,7 +34,10 @@ def notes():
 
 def zipped(files, encoding=None):
     """With an encoding, as Windows and macOS write a zip: it does not say which its names have."""
-    stand_ins = {name: f"{i}".ljust(len(name.encode(encoding or "utf-8")), "#") for i, name in enumerate(files)}
+    stand_ins = {
+        name: f"{i}".ljust(len(name.encode(encoding or "utf-8")), "#")
+        for i, name in enumerate(files)
+    }
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, contents in files.items():
             archive.writestr(stand_ins[name] if encoding else name, contents)
@@ -122,7 +125,9 @@ def test_a_platforms_zip_of_zips_is_marked(key, encoding):
     Path("work.zip").write_bytes(zipped(files, encoding))
     run("mark", "hw", "*.zip")
     assert totals() == [3, 3, 3] and rows("hw/marks.xlsx", 1) == []
-    assert Path(rows("hw/marks.xlsx", 2)[1]["File"]) == Path("work.zip/作业一/学生乙.zip/我的/作业.ipynb")
+    assert Path(rows("hw/marks.xlsx", 2)[1]["File"]) == Path(
+        "work.zip/作业一/学生乙.zip/我的/作业.ipynb"
+    )
     assert sorted(file.name for file in Path().iterdir()) == ["class.xlsx", "hw", "work.zip"]
 
 

@@ -63,7 +63,9 @@ def set_homework(args: Namespace) -> None:
     if secret is None:
         print(tr("These sheets are public: the homework page shows them and checks their answers."))
     else:
-        print(tr("These sheets have the secret “{}”, so the homework page cannot show them.", secret))
+        print(
+            tr("These sheets have the secret “{}”, so the homework page cannot show them.", secret)
+        )
         print(tr("There, students must tick “My teacher gave me a printed sheet”."))
     print(tr("Keep {} from the students: it holds the key, and marking needs it.", args.dir))
 

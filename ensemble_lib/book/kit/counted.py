@@ -97,7 +97,9 @@ class Chosen:
         for other in hand_ins:
             if other is not chosen:
                 if other.answers == chosen.answers:
-                    message = tr("The same answers were handed in twice. {} is marked.", chosen.source)
+                    message = tr(
+                        "The same answers were handed in twice. {} is marked.", chosen.source
+                    )
                 else:
                     message = sentences(
                         tr("Different answers were handed in twice."),

@@ -66,7 +66,9 @@ def collect(
 def _expanded(paths: Sequence[Path]) -> Iterator[Path]:
     """Windows' shells leave *.ipynb to the program."""
     for path in paths:
-        yield from [path] if path.exists() else map(Path, sorted(glob.glob(str(path))) or [str(path)])
+        yield from (
+            [path] if path.exists() else map(Path, sorted(glob.glob(str(path))) or [str(path)])
+        )
 
 
 def _from_table(path: Path, blanks: Sequence[Blank], number_column: str | None) -> list[HandIn]:

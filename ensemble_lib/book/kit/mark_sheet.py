@@ -64,7 +64,9 @@ class MarkSheet:
         if not self.marked:
             causes = "".join(f"\n{one.source}: {one.message}" for one in self.problems[:5])
             raise BookError(tr("No answers to this homework were found.") + causes)
-        fits = [self.given.fits(student, one.code) for student, one in self.marked.items() if one.code]
+        fits = [
+            self.given.fits(student, one.code) for student, one in self.marked.items() if one.code
+        ]
         if fits and not any(fits):
             raise BookError(
                 tr(

@@ -49,7 +49,7 @@ def _plain(text: str) -> str:
 def _number(student: Student) -> re.Pattern[str]:
     """A short number must be the whole name, or "work (2).ipynb" would be student 2's."""
     number = re.escape(_plain(canonical(student.number)) or "0")
-    if len(student.number) < 4:
+    if len(student.number) < 4 and student.number.isdigit():
         return re.compile(rf"(?<![^/])0*{number}(?=\.[a-z]|/)")
     before = r"(?<!\d)(?=\d[a-z\d]{3})0*" if number[:1].isdigit() else "(?<![a-z])"
     return re.compile(before + number + (r"(?!\d)" if number[-1:].isdigit() else r"(?![a-z\d])"))

@@ -21,7 +21,7 @@ LABEL = re.compile(
     r"|(full|max\.?|maximum|total) (marks?|points|score)|maximum|\w+ by|page \d.*"
     r"|student, test|test student)$"
     r"|满分|总分|分值|分数|平均分|[合总小]计|人数|签[名字章]|[教老]师|主任|制表|审核|日期|备注"
-    r"|测试学生|第.*页|共.*人|班$"
+    r"|测试学生|第.*页|共.*人"
 )
 
 Lines = dict[int, list[str]]  #: a worksheet's cells, by line
@@ -61,7 +61,9 @@ def student_rows(
     numbers = [record.cells["number"] for record in records]
     for sheet in sheets:
         with about(path, sheet.title):
-            if not any(one.has_header for one in sheets) and any(map(_is_wide, sheet.lines.values())):
+            if not any(one.has_header for one in sheets) and any(
+                map(_is_wide, sheet.lines.values())
+            ):
                 sheet.refuse_header(needed)
             sheet.refuse_other_lists(numbers)
         if sheet.skipped:
@@ -122,7 +124,11 @@ class _Sheet:
         lengths, known = set(map(len, numbers)), set(map(canonical, numbers))
         columns: dict[int, list[tuple[int, str]]] = {}
         for line, j, text in self._loose:
-            if len(text) in lengths and LIKE_A_NUMBER.fullmatch(text) and canonical(text) not in known:
+            if (
+                len(text) in lengths
+                and LIKE_A_NUMBER.fullmatch(text)
+                and canonical(text) not in known
+            ):
                 columns.setdefault(j, []).append((line, text))
         for (line, text), *more in columns.values():
             if more:

@@ -36,7 +36,8 @@ def workbook(sheets: Mapping[str, Rows]) -> bytes:
         book.save(file := io.BytesIO())
     except Exception as error:  # openpyxl passes on whatever its XML writer raises
         message = tr(
-            "A workbook could not be made, so no file was changed. Is the disk full? The cause: {}.",
+            "A workbook could not be made, so no file was changed. Is the disk full? "
+            "The cause: {}.",
             error,
         )
         raise OSError(message) from error
