@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ensemble_lib.base.shipped import PACKAGE, shipped_root
-from ensemble_lib.base.words import compiled, translations
+from ensemble_lib.base.words import compiled, speaking, tr, translations
 from ensemble_lib.book import BookError
 from ensemble_lib.book.downloads import PINNED, cache_folder, node
 from ensemble_lib.book.files import Files, write_whole
@@ -27,18 +27,31 @@ PYODIDE_FILES = (
 )
 UNUSED = re.compile(r"(^|/)(tests|f2py|include|_pyinstaller|_examples)/|\.(pyi|pxd|a)$")
 COMPILER = Path(__file__).with_name("bytecode.mjs")
+MANIFEST = "_live/manifest.json"
 
 
 def python_files() -> Files:
     """By their names in the site. Each is named by its contents, so no browser keeps an old one."""
-    worker = (PACKAGE / "book" / "page" / "worker.js").read_bytes()
-    parts = _interpreter() | _packed({"library.zip": _zipped(_library()), "worker.js": worker})
+    parts = _interpreter() | _packed({"library.zip": _zipped(_library()), "worker.js": _worker()})
     files, manifest = {}, {}
     for part, packed in sorted(parts.items()):
         # Not ".gz": some servers send that as an encoding, which the browser would undo.
         name = f"{part}-{hashlib.sha256(packed).hexdigest()[:12]}.bin"
         files[f"_live/{name}"], manifest[part] = packed, {"file": name, "size": len(packed)}
-    return files | {"_live/manifest.json": json.dumps(manifest).encode()}
+    return files | {MANIFEST: json.dumps(manifest).encode()}
+
+
+def _worker() -> bytes:
+    words = {}
+    for name in ("en", "zh") if translations("zh").is_dir() else ("en",):
+        with speaking(name):
+            words[name] = tr(
+                "The book has been updated since this page was loaded. "
+                "Reload the page; your work is kept."
+            )
+    page = PACKAGE / "book" / "page"
+    code = [(page / name).read_bytes() for name in ("earlier-pages.js", "worker.js")]
+    return b"".join([f"const UPDATED = {json.dumps(words)};\n".encode(), *code])
 
 
 def _interpreter() -> Files:

@@ -17,6 +17,7 @@ from ensemble_lib.book.equations import equation_index
 from ensemble_lib.book.line_breaks import keep_together
 from ensemble_lib.book.links import link_page
 from ensemble_lib.book.reference import reference
+from ensemble_lib.book.release import script_watch
 from ensemble_lib.book.search import replace_search
 from ensemble_lib.book.translation.site import finish_theme, head_in_english, restore_headings
 
@@ -45,6 +46,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", write_script)
     app.connect("builder-inited", replace_search)
     app.connect("html-page-context", describe_cells)
+    app.connect("html-page-context", watch_script)
     app.connect("html-page-context", offer_other_editions)
     app.connect("env-updated", drop_widget_scripts)
     app.connect("html-page-context", finish_page, priority=900)
@@ -97,6 +99,12 @@ def drop_widget_scripts(_app: Sphinx, env: Any) -> None:
         scripts = page.get("js_files", {})
         for name in [name for name in scripts if name.startswith("ipywidgets_")]:
             del scripts[name]
+
+
+def watch_script(app: Sphinx, _name: str, _template: str, context: dict[str, Any], _: Any) -> None:
+    """A page that has cells says so if their script does not arrive."""
+    if any(str(one.filename).endswith("/page.js") for one in context["script_files"]):
+        app.add_js_file(None, body=script_watch())
 
 
 def offer_other_editions(

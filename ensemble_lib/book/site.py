@@ -19,6 +19,7 @@ from ensemble_lib.book.edition import FOLDERS, languages, sources
 from ensemble_lib.book.files import Files, alone_in, write_whole
 from ensemble_lib.book.processes import run
 from ensemble_lib.book.publish import RECORD, publish
+from ensemble_lib.book.release import marked
 from ensemble_lib.book.runtime import chinese_font, runtime_files
 from ensemble_lib.book.translation.site import beside_english
 
@@ -83,7 +84,7 @@ def site_files(editions: list[Built], more: Callable[[Built, Files], Files] | No
         pages = more(built, pages) if more else pages
         site |= pages if built.language == "en" else beside_english(site, pages, built.language)
         site |= built.runtime
-    return site
+    return marked(site)
 
 
 @contextmanager

@@ -22,12 +22,11 @@ DROP = """(box, [name, bytes]) => {
 }"""
 
 
-def get_sheet(cells, seed=None):
-    if seed:
-        cells.page.get_by_label("Your student number").fill(seed)
+def get_sheet(cells, seed):
+    cells.page.get_by_label("Your student number").fill(seed)
     cells.button("Get my sheet").tap()
     expect(cells.page.locator(".eb-homework")).to_contain_text(
-        f"Homework for {seed or ''}", timeout=120_000
+        f"Homework for {seed}", timeout=120_000
     )
 
 
@@ -63,9 +62,8 @@ def test_homework_is_set_marked_kept_and_handed_in_with_no_code_in_sight(new_pag
     cells = Cells(new_page(**PHONE), f"{book}/homework.html")
     cells.page.locator("#your-work input").set_input_files(tmp_path / "work.ipynb")
     expect(cells.page.locator("#your-work")).to_contain_text("loaded: 6")
-    cells = Cells(cells.page)
     expect(cells.page.get_by_text("Homework for 2024A017").first).to_be_hidden()
-    get_sheet(cells, "2024B031")
+    expect(cells.page.get_by_text("Homework for 2024B031")).to_be_visible(timeout=120_000)
     expect(cells.page.get_by_label("Round 1: ε")).to_have_value(str(first.error))
 
 
@@ -90,8 +88,7 @@ def test_answers_to_a_printed_sheet_are_kept_apart_and_reach_the_mark_sheet(
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
 
     cells = Cells(page)
-    get_sheet(cells)
-    expect(page.get_by_label("Round 1: ε")).to_have_value(key["1a.error1"])
+    expect(page.get_by_label("Round 1: ε")).to_have_value(key["1a.error1"], timeout=120_000)
     with page.expect_download() as saved:
         cells.button("Download my work").tap()
     saved.value.save_as(tmp_path / "work.ipynb")
@@ -102,6 +99,11 @@ def test_answers_to_a_printed_sheet_are_kept_apart_and_reach_the_mark_sheet(
 
     page.get_by_label("My teacher gave me a printed sheet").uncheck()
     expect(page.get_by_label("Round 1: ε")).to_have_value("0.9")
+    page.get_by_label("Your student number").fill("0032")
+    page.locator("#your-work input").set_input_files(tmp_path / "work.ipynb")
+    expect(page.get_by_label("Round 1: ε")).to_have_value(key["1a.error1"])
+    expect(page.get_by_label("Your student number")).to_have_value("0031")
+    expect(page.get_by_label("My teacher gave me a printed sheet")).to_be_checked()
 
 
 def test_a_table_of_ones_own_stays_in_the_browser(page, book, tmp_path):

@@ -67,12 +67,17 @@ def test_two_tabs_lose_nothing_and_clearing_reaches_both(page, lab):
     expect(box(two, 1)).to_have_value("# one")
     box(two, 1).fill("# two again")
     expect(one.step(1)).to_contain_text("Your other versions")
-    expect(box(one, 1)).to_have_value("# one")
+    expect(box(one, 1)).to_have_value("# two again")
     box(one, 1).fill("# one again")
 
     one = Cells(page)
     assert [box(one, step).input_value() for step in (1, 2)] == ["# one again", "# two"]
     expect(one.step(1).locator(".eb-versions pre")).to_have_text(["# one", "# two again"])
+
+    two.page.evaluate("localStorage.clear()")  # as another site on the same host may
+    expect(one.step(1).get_by_role("alert")).to_contain_text("not keeping your work")
+    expect(box(one, 1)).to_have_value("# one again")
+    box(one, 1).fill("# one at last")
 
     page.evaluate("localStorage.other = 'of another site'")
     page.on(
@@ -84,6 +89,64 @@ def test_two_tabs_lose_nothing_and_clearing_reaches_both(page, lab):
         expect(cells.step(2)).to_contain_text("NotImplementedError")
     assert "ensemble-book" not in page.evaluate("JSON.stringify(localStorage)")
     assert page.evaluate("localStorage.other")
+
+
+DEAF = "addEventListener('storage', (event) => event.stopImmediatePropagation())"
+
+
+def test_a_tab_that_has_heard_nothing_gives_and_shows_the_newest_work(page, lab, tmp_path):
+    page.add_init_script(DEAF)
+    one = Cells(page, lab)
+    box(one, 1).fill("# first")
+    two = Cells(page.context.new_page(), lab.replace("/chapters/", "/zh/chapters/"))
+    solution = next(cell["id"] for cell in two.described if cell["solution"])
+    two.page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
+    two.by_id(solution).get_by_role("textbox").fill("# my solution")
+    box(two, 1).fill("# corrected")
+    page.wait_for_function("key => localStorage[key].includes('corrected')", arg=KEY + STEP_1)
+
+    with page.expect_download() as saved:  # with no focus, pointer or key before it
+        one.button("Download my work").dispatch_event("click")
+    notebook = nbformat.read(saved.value.path(), 4)
+    assert next(cell.source for cell in notebook.cells if cell.id == STEP_1) == "# corrected"
+    assert notebook.metadata.ensemble_book.work[solution].text == "# my solution"
+    expect(box(one, 1)).to_have_value("# corrected")
+
+    for event in ("pageshow", "visibilitychange", "resume"):
+        box(two, 1).fill(f"# {event}")
+        page.wait_for_function(f"key => localStorage[key].includes('{event}')", arg=KEY + STEP_1)
+        page.evaluate("type => document.dispatchEvent(new Event(type))", event)
+        assert box(one, 1).input_value() == f"# {event}"
+
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('Full') } }")
+    box(one, 1).fill("# not stored")
+    box(two, 1).fill("# newest")
+    page.wait_for_function("key => localStorage[key].includes('newest')", arg=KEY + STEP_1)
+    notebook = nbformat.read(download(one, tmp_path / "work.ipynb"), 4)
+    assert "# newest" in [cell.source for cell in notebook.cells]
+    expect(one.step(1).locator(".eb-versions")).to_contain_text("# not stored")
+
+
+def test_no_double_press_reaches_a_second_control_and_deleting_asks_first(page, lab):
+    entry = {"v": 1, "text": "# mine", "base": "an older cell", "earlier": ["# a", "# b"]}
+    page.add_init_script(f"localStorage[{KEY + STEP_1!r}] ??= {json.dumps(entry)!r}")
+    page.clock.install()
+    cells = Cells(page, lab)
+    cell = cells.step(1)
+    page.clock.pause_at(datetime.now() + timedelta(hours=1))
+    page.evaluate("window.presses = 0; document.addEventListener('click', () => presses++, true)")
+    cells.button("Keep my code", cell).dblclick()
+    assert page.evaluate("presses") == 1
+    page.clock.resume()
+    page.clock.fast_forward(1000)
+
+    cell.get_by_text("Your other versions").click()
+    cells.button("Delete this version", cell).first.dblclick()  # each question is dismissed
+    expect(cell.locator(".eb-versions pre")).to_have_text(["# a", "# b"])
+    page.once("dialog", lambda dialog: dialog.accept())
+    cells.button("Delete this version", cell).first.click()
+    expect(cell.locator(".eb-versions pre")).to_have_text(["# b"])
+    expect(box(cells, 1)).to_have_value("# mine")
 
 
 def test_work_is_shown_and_given_while_the_editor_is_late_and_when_it_fails(page, lab, tmp_path):

@@ -1,5 +1,6 @@
 // Fetches Python's files from the site's own folder, once. They are used as bytes, so it does not
 // matter what types the server gives them, and they are compressed, so it need not compress them.
+import { checkPython } from "./release.js";
 
 const SILENCE = 20; // seconds without a byte, after which a download has failed
 
@@ -59,15 +60,24 @@ async function fetchPart(address, store, count) {
   throw new Error(tr("The server's copy of {name} is damaged.", { name: address.split("/").at(-1) }));
 }
 
-// The contents of each part that the manifest lists, by the part's name.
-export async function downloadParts(folder, progress) {
+async function listParts(folder) {
   const manifest = await new Response(await fetchBytes(`${folder}manifest.json`, "no-cache")).json().catch(() => {
     throw new Error(tr("The server's copy of manifest.json is damaged."));
   });
-  const parts = Object.entries(manifest).map(([name, { file, size }]) => ({ name, size, address: folder + file }));
+  checkPython(Object.values(manifest).map(({ file }) => file));
+  return Object.entries(manifest).map(([name, { file, size }]) => ({ name, size, address: folder + file }));
+}
+
+// The contents of each part that the manifest lists, by the part's name.
+export async function downloadParts(folder, progress) {
+  const parts = await listParts(folder);
   const store = await openStore(folder, parts.map((part) => part.address));
   const total = Math.ceil(parts.reduce((sum, part) => sum + part.size, 0) / 1e6);
   let received = 0;
   const count = (length) => progress(tr("Loading Python: {done} of {total} MB…", { done: Math.floor((received += length) / 1e6), total }));
-  return Object.fromEntries(await Promise.all(parts.map(async ({ name, address }) => [name, await fetchPart(address, store, count)])));
+  try {
+    return Object.fromEntries(await Promise.all(parts.map(async ({ name, address }) => [name, await fetchPart(address, store, count)])));
+  } catch (error) { // an update meanwhile removes the files that were listed
+    throw await listParts(folder).then(() => error, (later) => (later.updated ? later : error));
+  }
 }

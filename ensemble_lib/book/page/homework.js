@@ -5,6 +5,7 @@ import { NOT_SAVED, entryFor, entryIds, hasUnsavedWork, onStorageChange } from "
 
 // An answer's id is "answer|seed|key". A key holds no bar, but a seed may.
 const answerId = (seed, key) => `answer|${seed}|${key}`;
+const partsOfAnswerId = (id) => id.match(/^answer\|(.*)\|(.*)$/s)?.slice(1) ?? [];
 // Answers to a printed sheet have this before the seed, which itself never holds a space.
 const PAPER = "paper ";
 const SHEET_CODE = { key: "sheet", label: tr("Sheet code (four letters)"), options: [], marked: true };
@@ -15,7 +16,7 @@ export const isHomeworkEntry = (id) => id === "seed" || id === "paper" || id.sta
 export function homeworkCells() {
   const sheets = new Map();
   for (const id of entryIds()) {
-    const [, seed, key] = id.match(/^answer\|(.*)\|(.*)$/s) ?? [];
+    const [seed, key] = partsOfAnswerId(id);
     const { text } = entryFor(id).value;
     if (key && text) sheets.set(seed, { ...sheets.get(seed), [key]: text });
   }
@@ -28,8 +29,22 @@ export function homeworkCells() {
   });
 }
 
+// Turns the form to the sheet that a file answers, given the ids of its entries. That need not be
+// the sheet that was open when the file was made.
+export function chooseLoadedSheet(ids) {
+  if (!ids.some(isHomeworkEntry)) return;
+  const answered = ids.map((id) => partsOfAnswerId(id)[0]).filter(Boolean);
+  const typed = (entryFor("seed").value.text ?? "").normalize("NFKC").replace(/\s/g, "").toUpperCase().replace(/^0+(?=\d+$)/, "");
+  const open = ids.includes("paper") ? PAPER + typed : typed;
+  const chosen = [open, PAPER + typed, typed].find((one) => answered.includes(one)) ?? answered[0] ?? open;
+  const seed = chosen.replace(PAPER, "");
+  entryFor("paper").setText(seed === chosen ? undefined : "yes");
+  if (seed !== typed) entryFor("seed").setText(seed);
+  if (seed) document.querySelector(".eb-homework form")?.requestSubmit();
+}
+
 // Ties a field to its saved text, and calls `onChange` whenever that is other than it was.
-function tie(field, entry, onChange = () => {}) {
+function tie(field, entry, onChange) {
   let shown = (field.value = entry.value.text ?? "");
   field.addEventListener("input", () => entry.setText(field.value || undefined));
   entry.listeners.add(() => {
@@ -41,7 +56,7 @@ function tie(field, entry, onChange = () => {}) {
   return field;
 }
 
-function makeBlank(seed, { key, label, options, marked }) {
+function makeBlank(seed, { key, label, options, marked }, onChange = () => {}) {
   const [entry, note, others] = [entryFor(answerId(seed, key)), html("span", { class: "eb-mark", id: `mark-${key}` }), html("span", { class: "eb-note" })];
   const choices = [["", tr("Choose…")], ...options].map(([value, text]) => html("option", { value }, text));
   const about = { name: key, "aria-describedby": note.id, autocomplete: "off" };
@@ -51,8 +66,12 @@ function makeBlank(seed, { key, label, options, marked }) {
     row.dataset.mark = outcome;
     setText(note, message);
   };
+  const unmark = () => {
+    mark();
+    onChange();
+  };
   const showOthers = () => setText(others, entry.value.earlier.length ? tr("You also wrote: {answers}", { answers: entry.value.earlier.join("; ") }) : "");
-  const row = html("div", { class: "eb-blank" }, html("label", {}, html("span", {}, label), tie(field, entry, mark)), note, others);
+  const row = html("div", { class: "eb-blank" }, html("label", {}, html("span", {}, label), tie(field, entry, unmark)), note, others);
   entry.listeners.add(showOthers);
   showOthers();
   return { key, row, field, mark };
@@ -61,7 +80,7 @@ function makeBlank(seed, { key, label, options, marked }) {
 function makeExercise(seed, exercise, place) {
   const [question, status] = [html("div"), html("p", { class: "eb-status", role: "status" })];
   question.innerHTML = exercise.html;
-  const blanks = exercise.blanks.map((blank) => makeBlank(seed, blank));
+  const blanks = exercise.blanks.map((blank) => makeBlank(seed, blank, () => setText(status, "")));
   async function check(event) {
     event.preventDefault();
     const answers = Object.fromEntries(blanks.map(({ key, field }) => [key, field.value]));
@@ -75,7 +94,7 @@ function makeExercise(seed, exercise, place) {
       setText(status, error.message);
     }
   }
-  return html("form", { class: "eb-exercise", onsubmit: check, oninput: () => setText(status, "") },
+  return html("form", { class: "eb-exercise", onsubmit: check },
     question, blanks.map((blank) => blank.row),
     html("div", { class: "eb-row" }, html("button", { class: "eb-run" }, tr("Check exercise {number}", { number: place + 1 })), status));
 }
@@ -95,33 +114,50 @@ function makePaperForm(seed, exercises) {
 export function addHomeworkForm(cell) {
   const [sheet, status] = [html("div"), html("p", { class: "eb-status", role: "status" })];
   const warning = html("p", { class: "eb-note eb-warning", role: "alert" });
-  const field = tie(html("input", { type: "text", autocomplete: "off", required: "" }), entryFor("seed"));
-  const [paper, mode] = [html("input", { type: "checkbox" }), entryFor("paper")];
-  paper.checked = Boolean(mode.value.text);
-  paper.addEventListener("change", () => {
+  const [number, mode] = [entryFor("seed"), entryFor("paper")];
+  const field = html("input", { type: "text", autocomplete: "off", required: "", oninput: () => number.setText(field.value || undefined) });
+  const paper = html("input", { type: "checkbox", onchange: () => {
     mode.setText(paper.checked ? "yes" : undefined);
+    openSheet();
+  } });
+  let wanted = null; // the sheet that is shown, or on its way
+
+  async function openSheet() {
+    const [typed, printed] = [field.value.trim(), paper.checked];
+    if (wanted?.typed === typed && wanted.printed === printed) return;
+    const asked = (wanted = { typed, printed });
+    const say = (text) => wanted === asked && setText(status, text);
     sheet.replaceChildren(); // or answers would be typed into the other sheet's form
-    cell.root.hidden = true;
-    if (field.value.trim()) field.form.requestSubmit();
-  });
-  async function getSheet(event) {
-    event.preventDefault();
-    const typed = field.value.trim();
+    cell.root.hidden = Boolean(typed) || printed; // or the sample would pass for this student's sheet
+    say(printed && !typed ? tr("Type your student number, and press “Get my sheet”.") : "");
+    if (!typed) return;
     try {
-      const { seed, exercises } = await python.ask("homework", { seed: typed, answers: {} }, { onProgress: (text) => setText(status, text) });
-      const parts = paper.checked ? makePaperForm(seed, exercises) : exercises.map((one, place) => makeExercise(seed, one, place));
+      await python.start(say);
+      if (wanted !== asked) return;
+      const { seed, exercises } = await python.ask("homework", { seed: typed, answers: {} });
+      if (wanted !== asked) return;
+      const parts = printed ? makePaperForm(seed, exercises) : exercises.map((one, place) => makeExercise(seed, one, place));
       sheet.replaceChildren(html("p", {}, html("b", {}, tr("Homework for {seed}", { seed: typed }))), ...parts);
-      cell.root.hidden = true;
       document.dispatchEvent(new Event("ensemble-output"));
-      setText(status, "");
+      say("");
     } catch (error) {
-      setText(status, error.message);
+      say(error.message);
+      if (wanted === asked) wanted = null;
     }
   }
-  if (field.value || paper.checked) {
-    cell.root.hidden = true; // or the sample would pass for this student's sheet
-    setText(status, tr("Press “Get my sheet” to see your sheet and the answers that you typed."));
+  function getSheet(event) {
+    event.preventDefault();
+    openSheet();
   }
+  // What was not entered in this form comes from an earlier visit, a loaded file or another tab.
+  function follow() {
+    const [typed, printed] = [number.value.text ?? "", Boolean(mode.value.text)];
+    if (field.value === typed && paper.checked === printed) return;
+    [field.value, paper.checked] = [typed, printed];
+    openSheet();
+  }
+  for (const entry of [number, mode]) entry.listeners.add(follow);
+  follow();
   onStorageChange(() => setText(warning, hasUnsavedWork() ? NOT_SAVED : ""));
   cell.root.before(html("div", { class: "eb-homework mathjax_ignore" },
     html("form", { class: "eb-box", onsubmit: getSheet },

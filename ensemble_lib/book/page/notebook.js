@@ -33,7 +33,7 @@ function parseNotebook(text) {
   }
 }
 
-// Stores what the notebook holds of the reader's, and gives how many entries that is. Nothing runs.
+// Stores what the notebook holds of the reader's, and gives the ids of those entries. Nothing runs.
 export function fromNotebook(text, book) {
   const { format, page, bases, work, code } = parseNotebook(text);
   const sources = new Map(book.cells.map((cell) => [cell.id, joined(cell.source)]));
@@ -44,5 +44,5 @@ export function fromNotebook(text, book) {
   const edits = code.map(({ id, text }) => [id, { text, base: bases[id] ?? sources.get(id) }]).filter(([, { text, base }]) => text !== base && text.trim());
   const found = [...edits, ...Object.entries(work)].filter(([, one]) => typeof one?.text === "string");
   for (const [id, { text, base }] of found) entryFor(id).setText(joined(text), typeof base === "string" ? base : undefined, { keep: true });
-  return found.length;
+  return found.map(([id]) => id);
 }

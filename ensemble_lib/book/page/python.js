@@ -2,6 +2,7 @@
 // again after it is stopped or has crashed. Requests are answered one at a time, in order.
 import { makeChannel } from "../../display/web/channel.js";
 import { downloadParts } from "./download.js";
+import { RELEASE } from "./release.js";
 
 const PATIENCE = 120; // seconds that Python may take to start: a browser may end a worker in silence
 const SPENT = "spent"; // code has changed Python itself, so every request that waits goes to a new one
@@ -53,10 +54,10 @@ function makePython() {
       worker = new Worker(URL.createObjectURL(script), { type: "module" });
       worker.onmessage = hear;
       worker.onerror = ({ message }) => fail(message ? tr("The browser reports: “{reason}”", { reason: message }) : tr("The browser, or the site's security policy, did not let its worker run."));
-      worker.postMessage({ parts: contents, language: document.documentElement.lang.split("-")[0] });
+      worker.postMessage({ parts: contents, release: RELEASE, language: document.documentElement.lang.split("-")[0] });
     }).catch((error) => {
       parts = null;
-      fail(error.message);
+      (error.updated ? one.end : fail)(error.message);
     });
     return one;
   }

@@ -20,72 +20,91 @@ function storedKeys(prefix) {
   }
 }
 
-function readEntry(key) {
-  let stored = null;
+function parseEntry(stored) {
   try {
-    stored = localStorage.getItem(key);
     const { text, base, earlier = [], verdict } = JSON.parse(stored ?? "{}");
     if ([text ?? "", base ?? "", ...earlier].every((one) => typeof one === "string")) return { text, base, earlier, verdict };
   } catch {
-    // The storage is blocked, or the entry is damaged. Its text can then still be had.
+    // The entry is damaged. Its text can still be had.
   }
   return { earlier: stored ? [stored] : [] };
 }
 
+const otherThan = (text, versions) => [...new Set(versions)].filter((one) => one !== undefined && one !== text);
+
+// Every tab holds the newest text, whichever tab it was typed in.
 class Entry {
   listeners = new Set();
   unsaved = false;
-  #typedHere = false;
+  value = parseEntry(null);
+  #stored = null; // what the storage held when this tab last read or wrote it
+  #ownText; // the text that this tab opened with, or last wrote
 
   constructor(id) {
     this.key = PAGE_KEY + id;
-    this.value = readEntry(this.key);
-    this.lastSeen = this.value.text;
+    this.#read();
+    this.#ownText = this.value.text;
   }
 
-  // `text` is undefined for the book's own. With `keep`, the text that it replaces can be had back.
+  // `text` is undefined for the book's own. The text that it replaces can be had back if another
+  // tab wrote it, or with `keep`.
   setText(text, base, { keep = false } = {}) {
-    const now = this.#latest();
-    const displaced = [now.text !== this.lastSeen ? now.text : undefined, keep ? this.value.text : undefined];
-    const earlier = [...new Set([...now.earlier, ...displaced])].filter((one) => one !== undefined && one !== text);
-    [this.lastSeen, this.#typedHere] = [text, true];
-    this.value = { text, base: text === undefined ? undefined : base };
-    this.#write({ ...now, ...this.value, earlier });
+    this.#change((now) => {
+      const displaced = keep || now.text !== this.#ownText ? now.text : undefined;
+      this.#ownText = text;
+      return { text, base: text === undefined ? undefined : base, earlier: otherThan(text, [...now.earlier, displaced]) };
+    });
   }
 
   setVerdict(verdict) {
-    this.#write({ ...this.#latest(), verdict });
+    this.#change(() => ({ verdict }));
   }
 
   forget(text) {
-    const now = this.#latest();
-    this.#write({ ...now, earlier: now.earlier.filter((one) => one !== text) });
+    this.#change((now) => ({ earlier: otherThan(text, now.earlier) }));
   }
 
-  // Another tab has written. Text that was typed in this tab stays as it is.
   reread() {
-    if (this.unsaved) return;
-    const stored = readEntry(this.key);
-    this.#show(this.#typedHere ? stored : (this.value = stored));
+    if (this.#read()) this.#tell();
   }
 
-  #latest() {
-    return this.unsaved ? this.value : readEntry(this.key);
+  // The storage was emptied, and not by the book. This tab may hold the only copy.
+  holdOn() {
+    this.#stored = null;
+    this.unsaved = this.value.text !== undefined;
+    this.#tell();
   }
 
-  #write(stored) {
+  // Takes in what another tab has written, and says whether there was any.
+  #read() {
+    const before = this.#stored;
     try {
-      if (stored.text === undefined && !stored.earlier.length && !stored.verdict) localStorage.removeItem(this.key);
-      else localStorage.setItem(this.key, JSON.stringify({ v: FORMAT, ...stored }));
-      this.unsaved = false;
+      this.#stored = localStorage.getItem(this.key);
+    } catch {
+      // The storage is blocked.
+    }
+    if (this.#stored === before) return false;
+    const [mine, theirs] = [this.value, parseEntry(this.#stored)];
+    if (!this.unsaved) this.value = theirs;
+    else if (theirs.text !== parseEntry(before).text) this.value = { ...theirs, earlier: otherThan(theirs.text, [...theirs.earlier, ...mine.earlier, mine.text]) };
+    return true;
+  }
+
+  #change(changesTo) {
+    this.#read();
+    const value = (this.value = { ...this.value, ...changesTo(this.value) });
+    const stored = value.text === undefined && !value.earlier.length && !value.verdict ? null : JSON.stringify({ v: FORMAT, ...value });
+    try {
+      if (stored) localStorage.setItem(this.key, stored);
+      else localStorage.removeItem(this.key);
+      [this.#stored, this.unsaved] = [stored, false];
     } catch {
       this.unsaved = true;
     }
-    this.#show(stored);
+    this.#tell();
   }
 
-  #show(stored) {
-    this.value = { ...stored, text: this.value.text, base: this.value.base };
+  #tell() {
     for (const listener of [...this.listeners, ...storageListeners]) listener();
   }
 }
@@ -115,10 +134,18 @@ export function clearAllWork() {
   startAfresh();
 }
 
-addEventListener("storage", ({ key, newValue }) => {
+function catchUp() {
+  const known = entries.size;
+  for (const id of entryIds()) entryFor(id).reread();
+  if (entries.size > known) storageListeners.forEach((listener) => listener());
+}
+
+addEventListener("storage", ({ key, newValue, storageArea }) => {
   if (key === CLEARED_KEY && newValue) startAfresh();
-  else if (key?.startsWith(PAGE_KEY)) entryFor(key.slice(PAGE_KEY.length)).reread();
+  else if (key === null && storageArea === localStorage) entries.forEach((entry) => entry.holdOn());
+  else if (key?.startsWith(PAGE_KEY)) catchUp();
 });
-// The Back button may bring back a page that has slept through changes.
-addEventListener("pageshow", ({ persisted }) => persisted && !hasUnsavedWork() && [...entries.values()].some((entry) => readEntry(entry.key).text !== entry.value.text) && location.reload());
+// A tab that was frozen, or kept for the Back button, has heard nothing. So it looks again when it
+// comes back, and before any press can edit, run or download.
+for (const type of ["pageshow", "resume", "visibilitychange", "focus", "keydown", "click"]) addEventListener(type, catchUp, { capture: true });
 addEventListener("beforeunload", (event) => hasUnsavedWork() && event.preventDefault());

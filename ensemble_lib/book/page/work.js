@@ -2,7 +2,7 @@
 // cells that the book no longer has.
 import { button, html, setText } from "../../display/web/dom.js";
 import { codeBlock } from "./editor.js";
-import { isHomeworkEntry, homeworkCells } from "./homework.js";
+import { chooseLoadedSheet, homeworkCells, isHomeworkEntry } from "./homework.js";
 import { fromNotebook, toNotebook } from "./notebook.js";
 import { NOT_SAVED, PAGE, clearAllWork, entryFor, entryIds, hasUnsavedWork, onStorageChange, pagesWithWork } from "./storage.js";
 
@@ -29,8 +29,9 @@ export function makeWorkBox(book, cells) {
     const [file] = chooser.files;
     try {
       if (file.size > LARGEST_NOTEBOOK * 1e6) throw new Error(tr("The limit for a notebook is {most} MB. Clear its outputs and save it again.", { most: LARGEST_NOTEBOOK }));
-      const count = fromNotebook(await file.text(), book);
-      setText(status, tr("Cells and answers loaded: {count}. Nothing has been run. Code that they replaced is kept under its cell.", { count }));
+      const ids = fromNotebook(await file.text(), book);
+      chooseLoadedSheet(ids);
+      setText(status, tr("Cells and answers loaded: {count}. Nothing has been run. Code that they replaced is kept under its cell.", { count: ids.length }));
     } catch (error) {
       setText(status, error.message);
     }

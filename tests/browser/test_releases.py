@@ -1,0 +1,73 @@
+"""A page, its scripts and its Python are of one release, or the page asks for a reload."""
+
+import json
+
+import pytest
+from driving import Cells
+from playwright.sync_api import expect
+
+from ensemble_lib.book.release import marked
+
+UPDATED = "The book has been updated since this page was loaded. Reload the page"
+#: As pages did before they were marked.
+NAMES_NO_RELEASE = """const post = Worker.prototype.postMessage;
+Worker.prototype.postMessage = function ({ release, ...rest }) { post.call(this, rest) };"""
+
+
+@pytest.fixture
+def lab(page, book):
+    cells = Cells(page, f"{book}/lab-adaboost.html")
+    cells.step(1).get_by_role("textbox").fill("# mine")
+    return cells
+
+
+def test_a_change_to_any_script_or_to_python_changes_the_pages_marks():
+    page = b'<meta name="ensemble-root"><script src="../_static/page.js?v=0"></script>'
+    site = {"a.html": page, "_static/page.js": b"", "zh/_static/messages.js": b""}
+    changes = [{}, {"_static/page.js": b"1"}, {"zh/_static/messages.js": b"2"}]
+    addresses = {marked(site | change)["a.html"].partition(b"src=")[2] for change in changes}
+    assert len(addresses) == len(changes)
+    python = {"_live/manifest.json": b'{"library.zip": {"file": "library.zip-1.bin"}}'}
+    assert b"library.zip-1.bin" in marked(site | python)["a.html"]
+
+
+def test_an_update_before_or_during_the_download_asks_for_a_reload(lab, site):
+    page, status = lab.page, lab.step(1).get_by_role("status")
+    manifest = json.loads((site / "_live" / "manifest.json").read_bytes())
+    manifest["library.zip"]["file"] = "library.zip-of-a-later-release.bin"
+
+    def update(route):
+        page.route("**/manifest.json", lambda route: route.fulfill(json=manifest))
+        route.fulfill(status=404)
+
+    page.route("**/_live/library*", update)
+    for _ in ("during", "before"):
+        lab.run(lab.step(1), state="failed")
+        expect(status).to_have_text(f"{UPDATED}; your work is kept.")
+    assert not page.workers
+
+
+def test_a_page_of_an_earlier_release_gets_a_sentence_from_python(lab):
+    lab.page.evaluate(f"() => {{ {NAMES_NO_RELEASE} }}")
+    lab.run(lab.step(1), state="failed")
+    expect(lab.step(1).get_by_role("status")).to_contain_text(UPDATED)
+
+
+def test_a_script_that_is_missing_or_of_another_release_asks_for_a_reload(lab, site):
+    page, note = lab.page, lab.page.locator(".eb-reload")
+    page.route("**/page.js*", lambda route: route.abort())
+    page.reload()
+    expect(note).to_contain_text("script did not load")
+    page.unroute("**/page.js*")
+
+    release = page.locator('meta[name="ensemble-release"]').get_attribute("content")
+    for name in ("page.js", "book.js"):
+        other = (site / "_static" / name).read_text("utf-8").replace(release, "another")
+        page.route(f"**/{name}*", lambda route, *_, other=other: route.fulfill(body=other))
+        page.reload()
+        expect(note).to_contain_text(UPDATED)
+        expect(lab.all).to_have_count(0)
+        page.unroute(f"**/{name}*")
+    lab.button("Reload the page").click()
+    expect(lab.step(1).get_by_role("textbox")).to_have_value("# mine")
+    expect(note).to_have_count(0)
