@@ -51,7 +51,7 @@ def advice(error: BaseException) -> str:
                 "The value before the dot has no attribute {}, so check its type and the spelling.",
                 name,
             )
-        case TypeError() if "unexpected keyword" in str(error):
+        case TypeError() if re.search("(unexpected|invalid) keyword", str(error)):
             return tr("The function has no argument of this name, so check its spelling.")
         case RecursionError():
             return tr("A function calls itself too many times, so check when it stops.")

@@ -42,7 +42,7 @@ def comparable(text):
 def natively(session, cells, page):
     """The text of the last cell's outputs, or None if one is a figure."""
     news = []
-    session.run(cells, "", lambda *one: news.append(one))
+    session.run(cells, "", lambda *one: news.append(one), [cell.id for cell in cells])
     own = [(kind, contents) for name, kind, contents in news if name == cells[-1].id]
     if "figure" not in dict(own):
         texts = [(kind, contents) for kind, contents in own if isinstance(contents, str)]
@@ -53,7 +53,7 @@ def natively(session, cells, page):
 def test_every_cell_runs_in_the_page(tab, book, path):
     """From the last cell to the first, so that each has only the cells that it is found to need."""
     notebook = json.loads(path.read_bytes())
-    runnable, session = runnable_cells(notebook), Session({})
+    runnable, session = runnable_cells(notebook), Session()
     address = f"{book}/{path.stem}.html"
     cells = Cells(tab, address) if runnable else tab.goto(address)
     elsewhere = tab.locator(".cell:not([data-cell])")

@@ -1,21 +1,26 @@
 """The runner of the web book's cells, in native Python."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.book.cells import runnable_cells
-from ensemble_lib.display.cells.errors import NEEDS_A_NOTEBOOK
 from ensemble_lib.display.cells.needs import Cell, needs
-from ensemble_lib.display.cells.outputs import CUT_OFF, MOST_LETTERS, MOST_PARTS
+from ensemble_lib.display.cells.outputs import CUT_OFF, LAST_LETTERS, MOST_LETTERS, MOST_PARTS
 from ensemble_lib.display.cells.session import Session
 
 NOTEBOOKS = sorted((shipped_root() / "chapters").glob("*.ipynb"))
+SESSION = Session()
 
 
 def page(*sources):
     return [s if isinstance(s, Cell) else Cell(str(n), s) for n, s in enumerate(sources)]
+
+
+def skippable(*sources):
+    return [Cell(str(n), source, source, skippable=True) for n, source in enumerate(sources)]
 
 
 def run(session, cells, token=""):
@@ -28,7 +33,12 @@ def run(session, cells, token=""):
 
 
 def text(*sources):
-    return "".join(contents for _, contents in run(Session({}), page(*sources))[1])
+    outputs = run(SESSION, page(*sources))[1]
+    return "".join(one["text"] if kind == "error" else one for kind, one in outputs)
+
+
+def help_for(code):
+    return dict(run(SESSION, page(code))[1])["error"]["help"]
 
 
 @pytest.mark.parametrize(
@@ -39,35 +49,40 @@ def text(*sources):
         (["a = 1", "a = a + 1", "a"], "01"),
         (["a = 1", "a = 2\na"], ""),
         (["a = [1]", "for a in [2]: print(a)"], ""),
+        (["a = 1", "for a in []: pass\na"], "0"),
+        (["a = 1", "for a in []: pass", "a"], "01"),
+        (["a = 1", "[] and (a := 2)\na"], "0"),
+        (["a = 1", "try: a = 1 / 0\nexcept Exception: pass\na"], "0"),
+        (["a = 1", "del a"], "0"),
         (["a = 1", "b = [a for _ in 'x']\na = 2"], "0"),
-        (["a = []", "a.append(1)", "a.count(1)", "a"], "01"),
-        (["a = {}", "a['x'] = 1", "a"], "01"),
         (["a = 1", "if not id:\n    a = 2", "a"], "01"),
         (["a = 1", "def f(): return a", "a = 2", "f()"], "012"),
         (["class A:\n    def f(self): return b", "a = A()", "b = 2", "a.f()"], "012"),
-        (["from math import *", "b = 2", "pi"], "0"),
+        (["a = 1", "b = 2", "eval('a') + globals()['b']"], "01"),
+        (["a = 1", "b = 2", "dir(a)[0]"], "0"),
     ],
 )
-def test_a_cell_needs_what_gives_it_the_result_of_running_from_the_top(sources, needed):
-    cells = page(*sources)
-    assert "".join(cell.id for cell in needs(cells)[cells[-1].id]) == needed
-    assert text(*sources) == text("\n".join(sources))
+def test_a_skippable_cell_runs_if_its_names_may_be_read(sources, needed):
+    ran, outputs = run(SESSION, skippable(*sources))
+    assert ran[:-1] == needed
+    assert outputs == run(SESSION, page(*sources))[1]
 
 
-def test_a_cell_finds_the_values_of_its_own_place_whatever_has_run_since():
-    session, cells = Session({}), page("a = 1", "a + 10", "a = 2", "a + 20")
-    assert run(session, cells) == ("23", [("text", "22")])
-    assert run(session, cells[:2]) == ("01", [("text", "11")])
-    assert run(session, cells) == ("3", [("text", "22")])
-    assert run(session, page("a = 5", "a + 10")) == ("01", [("text", "15")])
-
-
-def test_an_edit_renews_the_cells_between_and_a_change_in_place_is_made_once():
-    session = Session({})
-    for first, result in [("[1]", "[1, 2]"), ("[1]", "[1, 2]"), ("[7]", "[7, 2]")]:
-        cells = page(f"a = {first}", "a.append(2)", "b = a[:]", "b")
-        assert run(session, cells)[1] == [("text", result)]
-        run(session, cells[:2])
+@pytest.mark.parametrize(
+    ("edited", "ran"),
+    [
+        ("b = f(2)  # a note", "3"),
+        ("b = f([7, -1.5])", "3"),
+        ("b = 'mine.csv'", "3"),
+        ("b = f(2); f(3)", "0123"),
+        ("b = print(2)", "123"),
+        ("b = f(", "0123"),
+    ],
+)
+def test_nothing_is_skipped_below_an_edit_of_more_than_values(edited, ran):
+    cells = skippable("f = str", "b = f(2)", "c = 3", "4")
+    cells[1] = replace(cells[1], source=edited)
+    assert run(SESSION, cells) == (ran, [("text", "4")])
 
 
 def test_only_solutions_see_solutions():
@@ -78,9 +93,52 @@ def test_only_solutions_see_solutions():
 
 def test_a_broken_earlier_cell_stops_only_the_cells_that_need_it():
     broken = Cell("0", "def f(:", original="def f(): pass")
-    ran, [(kind, message)] = run(Session({}), page(broken, "f()"))
-    assert (ran, kind) == ("0", "error") and message.startswith("Line 1:\n    def f(:")
+    ran, [(kind, message)] = run(SESSION, page(broken, "f()"))
+    assert (ran, kind) == ("0", "error") and message["text"].startswith("Line 1:\n    def f(:")
     assert text(broken, "1 + 1") == "2"
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("pritn(1)", "pritn, which may be a misspelling of print"),
+        ("def f(alpha): return alhpa\nf(1)", "misspelling of alpha"),
+        ("x = true", "misspelling of True"),
+        ("qqq", "Nothing is named qqq yet"),
+        ("import numpy as np\nnp.summ", "misspelling of sum"),
+        ("[].shape", "no attribute shape"),
+        ("print().shape", "is None"),
+        ("from ensemble_lib import DecisionStump\nDecisionStump().qqq_", "fit was called"),
+        ("from ensemble_lib import Adaboost", "spelling and capitals"),
+        ("from ensemble_lib.dataset import X", "spelling and capitals"),
+        ("sorted([], revers=1)", "no argument of this name"),
+        ("def f():\n    n += 1\nf()", "before it gives"),
+        ("print((1)\nx = 2", "is not closed"),
+        ("print(1))", "no opening bracket"),
+        ("print([1)", "no opening bracket"),
+        ("print('a)", "quotation mark"),
+        ("if 1\n    pass", "colon"),
+        ("def f():\nreturn 1", "four spaces"),
+        ("x = 1\n  y = 2", "same number of spaces"),
+        ("x = 1\nreturn x", "inside its function"),
+        ("if x = 1: pass", "=="),
+        ("print(1 2)", "comma"),
+        ("x = = 1", "cannot read this line"),
+        ("print（1）", "half-width"),
+        ("import nmpy", "misspelling of numpy"),
+        ("import qqq", "no package qqq"),
+        ("!pip install numpy", "cannot install"),
+        ("%pip install numpy", "cannot install"),
+        ("pip install numpy", "cannot install"),
+        ("import os\n%matplotlib inline", "works only in a notebook"),
+        ("%%time\nx = 1", "works only in a notebook"),
+        ("!ls", "works only in a notebook"),
+        ("open('no such file')", "only the files"),
+        ("def f(): f()\nf()", "calls itself"),
+    ],
+)
+def test_a_common_error_gets_one_sentence_of_help(code, words):
+    assert words in (sentence := help_for(code)) and ". " not in sentence
 
 
 def test_errors_name_the_readers_lines_and_no_others():
@@ -92,8 +150,7 @@ def test_errors_name_the_readers_lines_and_no_others():
     assert "JSONDecodeError" in message and len(message.splitlines()) == 5
     assert len(text("def f(): f()\nf()").splitlines()) == 5
     assert text("raise SystemExit(3)").endswith("SystemExit: 3")
-    assert text("import not_in_the_page").endswith(NEEDS_A_NOTEBOOK)
-    assert "half-width" in text("print（1）")
+    assert help_for("1 / 0") == ""
 
 
 def test_outputs_come_in_order_and_in_their_richest_form():
@@ -103,26 +160,76 @@ print("a", end="")
 warnings.warn("b")
 display(Table(["c"], []), source(Table), Table)
 None"""
-    outputs = run(Session({}), page(code))[1]
+    outputs = run(SESSION, page(code))[1]
     assert [kind for kind, _ in outputs] == ["stdout", "stderr", "stderr", "html", "code", "text"]
     assert outputs[1][1] == "UserWarning: b"
-    assert text("1;") == ""
 
 
 @pytest.mark.parametrize(
-    "code",
+    ("code", "shown"),
     [
-        "for i in range(10**5): print(i)",
-        "'x' * 10**6",
-        "for i in range(10**4): display(i)",
-        "from ensemble_lib.display import Table\nTable(['a'], [[0]] * 200_000)",
+        ("6 * 7  # first the product;", "42"),
+        ("'瓜;'", "'瓜;'"),
+        ("'瓜' ;  # no", ""),
+        ("1; 2", "2"),
     ],
 )
-def test_endless_output_is_cut_off_once(code):
-    *outputs, last = run(Session({}), page(code))[1]
-    assert last == ("note", CUT_OFF)
-    assert sum(len(contents) for _, contents in outputs) <= MOST_LETTERS
-    assert sum(kind != "stdout" for kind, _ in outputs) <= MOST_PARTS
+def test_only_a_semicolon_in_the_code_hides_the_last_value(code, shown):
+    assert text(code) == shown
+
+
+def test_a_cell_is_one_module_named_main():
+    code = """from __future__ import annotations
+import dataclasses, pickle
+@dataclasses.dataclass
+class Melon:
+    kind: Unknown"""
+    assert text(code, "pickle.loads(pickle.dumps(Melon(1)))") == "Melon(kind=1)"
+    assert "started" not in text("print('star' + 'ted')\nreturn")
+
+
+@pytest.mark.parametrize(
+    "flood",
+    [
+        "for i in range(10**5): print(i)",
+        "display('x' * 10**6)",
+        "for i in range(10**4): display(i)",
+        "from ensemble_lib.display import Table\ndisplay(Table(['a'], [[0]] * 200_000))",
+    ],
+)
+def test_endless_output_is_cut_off_once_and_hides_no_verdict_figure_or_last_line(flood):
+    results = """from ensemble_lib.checks.adaboost import check_weighted_error
+from ensemble_lib.display import show
+from ensemble_lib.figures.adaboost import next_cut
+check_weighted_error(lambda D, f, h: D @ (f != h))
+show(next_cut)
+print("the end")"""
+    outputs = run(SESSION, page(f"{flood}\n{results}"))[1]
+    kinds = [kind for kind, _ in outputs]
+    assert kinds.count("note") == 1 and ("note", CUT_OFF) in outputs
+    assert [kind for kind in kinds if kind in ("verdict", "figure")] == ["verdict", "figure"]
+    printed = "".join(one for kind, one in outputs if kind in ("stdout", "text"))
+    assert printed.endswith("the end\n") and len(printed) <= MOST_LETTERS + 2 * LAST_LETTERS
+    assert kinds.count("text") <= MOST_PARTS
+
+
+def test_a_cached_result_that_a_cell_changed_is_computed_again():
+    code = """from ensemble_lib.figures.choosing import inspect_harvest
+p = inspect_harvest().p
+p += 1
+print(p.max() <= 2)"""
+    assert text(code) == text(code) == "True\n"
+
+
+def test_a_later_cell_sees_the_readers_edits_to_a_figure():
+    code = """from ensemble_lib.display import show
+from ensemble_lib.figures.adaboost import adaboost_rounds
+(figure := show(adaboost_rounds))"""
+    rows = [[0.5, 0.3, 0, 1], [0.5, 0.4, 1, 2]]
+    state = {"values": {"size": 2}, "data": None, "rows": rows, "seed": 0}
+    assert (
+        text(Cell("0", code, figures={"0": state}), "figure.size, len(figure.points.y)") == "(2, 2)"
+    )
 
 
 def test_a_figure_computes_only_what_is_asked_and_outlives_other_runs_and_a_restart():
@@ -134,11 +241,11 @@ class Mine:
     def fit(self, X, y): pass
     def predict(self, X): return self.staged_predict(X)[-1]
     def staged_predict(self, X): return [np.where(X[:, 1] > cut, 1, -1) for cut in cuts]"""
-    session, cells = Session({}), page(model, "boundary(Mine(), load_watermelon())")
+    session, cells = Session(), page(model, "boundary(Mine(), load_watermelon())")
     [(kind, _)] = run(session, cells, "first")[1]
     run(session, page("cuts = None"))
     state = {"values": {"size": 2}, "data": "your data", "rows": None, "seed": 0}
-    for one in (session, Session({})):
+    for one in (session, Session()):
         assert dict(one.scene(cells, "first", 0, state)["readout"]) == {"Wrong": "3 of 17"}
         edited = state | {"rows": [[0.5, 0.3, 0, 1], [0.5, 0.4, 1, 2]]}
         assert dict(one.scene(cells, "first", 0, edited)["readout"]) == {"Wrong": "1 of 2"}
@@ -162,5 +269,6 @@ def test_no_cell_needs_one_that_runs_only_in_a_notebook(path):
     assert len(set(ids)) == len(ids) and not any(name.startswith("cell-") for name in ids)
     for cell in notebook["cells"]:
         cell["metadata"].pop("tags", None)
-    needed = needs(runnable_cells(notebook))
-    assert {one.id for name in in_page for one in needed[name]} <= in_page
+    cells = runnable_cells(notebook)
+    ends = [place + 1 for place, cell in enumerate(cells) if cell.id in in_page]
+    assert {one.id for end in ends for one in needs(cells[:end])} <= in_page

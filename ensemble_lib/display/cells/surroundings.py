@@ -28,7 +28,7 @@ class Surroundings:
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self.changed = False
-        self._folders, self._temporary = folders, tempfile.gettempdir()
+        self._folders, self._temporary = folders, Path(tempfile.gettempdir())
         self._packages = {"builtins", "numpy", "ensemble_lib"}
         self._seen: dict[int, object] = {}
         self._tests: list[Callable[[], bool]] = []
@@ -51,7 +51,12 @@ class Surroundings:
 
         builtins.__import__ = watching  # type: ignore[assignment]
         try:
-            with np.printoptions(), np.errstate(), decimal.localcontext(), warnings.catch_warnings():
+            with (
+                np.printoptions(),
+                np.errstate(),
+                decimal.localcontext(),
+                warnings.catch_warnings(),
+            ):
                 yield
         finally:
             builtins.__import__ = usual
@@ -61,10 +66,10 @@ class Surroundings:
                     function.cache_clear()
 
     def _settings(self) -> list[object]:
-        files = [file for folder in self._folders for file in folder.rglob("*")]
-        # No later run can know the random name of a temporary file.
-        named = [f for f in files if not str(f).startswith(os.path.join(self._temporary, "tmp"))]
-        stamps = {file: (file.lstat().st_mtime_ns, file.lstat().st_size) for file in named}
+        files = {file for folder in self._folders for file in folder.rglob("*")}
+        if self._temporary in self._folders:  # no later run can know a temporary file's name
+            files = {file for file in files if not file.match(f"{self._temporary}/tmp????????*")}
+        stamps = {file: (file.lstat().st_mtime_ns, file.lstat().st_size) for file in files}
         return [stamps, os.getcwd(), dict(os.environ), list(sys.path), sys.getrecursionlimit()]
 
     def _watch_modules(self) -> None:
