@@ -38,7 +38,7 @@ def marked(site: Files) -> Files:
 def script_watch() -> str:
     """JavaScript for the page itself, which speaks up if `page.js` has not run."""
     words = tr(
-        "This page's script did not load, so your code and answers are not shown. "
+        "This page's script did not load, so your work may not be shown. "
         "Check the connection and reload the page; your work is kept."
     )
     watch = Path(__file__).with_name("page").joinpath("watch.js").read_text("utf-8")

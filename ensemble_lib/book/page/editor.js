@@ -9,8 +9,8 @@ export async function loadEditor(folder) {
   const address = (name) => new URL(`${folder}${name}`, location.href).href;
   const style = html("link", { rel: "stylesheet", href: address("layout.css") });
   const styled = new Promise((onload, onerror) => document.head.prepend(Object.assign(style, { onload, onerror })));
-  prism = Object.assign({}, ...await Promise.all(EDITOR_MODULES.map((name) => import(address(`${name}.js`)))));
-  await styled;
+  const [, ...modules] = await Promise.all([styled, ...EDITOR_MODULES.map((name) => import(address(`${name}.js`)))]);
+  prism = Object.assign({}, ...modules);
   // An iPhone zooms in on small text when it gets the focus. This stops that, and not pinching.
   if (!CSS.supports("-webkit-touch-callout", "none")) return;
   for (const tag of document.querySelectorAll('meta[name="viewport"]')) tag.content += ", maximum-scale=1";
