@@ -146,10 +146,12 @@ def _worksheets(path: Path) -> dict[str, Lines]:
             raise InputError(
                 "The limit for this table is {} MB. Remove what is not needed.", MOST_MB
             )
-        rows, _, titles = read_rows(path, None, None, None, notes := [])
+        notes: list[str] = []
+        rows, _, titles = read_rows(path, None, None, None, notes)
         sheets = {"": rows}
         if len(titles) > 1:
-            sheets = {title: read_rows(path, title, None, None, notes)[0] for title in titles}
+            sheets = {title: read_rows(path, title, None, None, [])[0] for title in titles}
+            notes.clear()  # they say that only the first is read
         if not any(sheets.values()):
             raise InputError("The file is empty.")
     for note in notes:
