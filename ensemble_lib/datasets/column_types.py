@@ -36,39 +36,21 @@ def read_column(
         n_odd, n_numbers = (sum(counts[cell] for cell in some) for some in (odd, numbers))
         # Grades such as 1st, 2nd, or 1, 2, 3, "more", are no typing mistake.
         graded = unit.isalpha() or (len(counts) <= 10 and n_odd > len(odd))
-        text, line = as_text(odd[0]), lines[cells.index(odd[0])]
-        mixed = tr(
-            "The column {name!r} mixes numbers with text, such as {text!r} on line {line}.",
-            name=name,
-            text=text,
-            line=line,
-        )
+        texts, line = [as_text(cell) for cell in odd[:3]], lines[cells.index(odd[0])]
+        mixed = tr("{!r} mixes numbers with text, such as {!r} on line {}.", name, texts[0], line)
+        missing = tr("If that means missing, pass empty={!r}.", texts)
         if graded or n_odd >= n_numbers or n_odd > max(2, n_numbers / 10):
-            notes.append(sentences(mixed, tr("All of it is read as text.")))
+            notes.append(sentences(mixed, tr("All of it is read as text."), missing))
             return _read_text(name, cells, notes)
-        advice = tr(
-            "Correct that cell, or pass empty=[{!r}] to take it as missing, or categories=[{!r}] "
-            "to read the column as text.",
-            text,
-            name,
-        )
+        advice = tr("Otherwise correct it, or pass categories=[{!r}] to read it as text.", name)
         header = tr("If that line belongs to the header, pass header={}.", line)
-        raise InputError(sentences(mixed, advice, header if line in lines[:2] else ""))
+        raise InputError(sentences(mixed, missing, advice, header if line in lines[:2] else ""))
     if max(numbers.values()) >= 2**53 and all(as_text(cell).isdigit() for cell in numbers):
-        notes.append(
-            tr("{!r} has more digits than a number can hold, so it is read as text.", name)
-        )
+        notes.append(tr("{!r} has too many digits for a number, so it is read as text.", name))
         return _read_text(name, cells, notes)
 
     if cell := next((cell for cell in numbers if not is_plain(cell, decimal)), None):
-        notes.append(
-            tr(
-                "{name!r} is read as numbers, so that {cell!r} is {value:.15g}.",
-                name=name,
-                cell=cell,
-                value=numbers[cell],
-            )
-        )
+        notes.append(tr("{!r} is read as numbers: {!r} is {:.15g}.", name, cell, numbers[cell]))
     notes += _read_as_empty(name, set(cells) - numbers.keys())
     return np.array([numbers.get(cell, np.nan) for cell in cells])
 
@@ -84,14 +66,8 @@ def _read_text(name: str, cells: Sequence[Cell], notes: list[str]) -> Array:
         )
     usual = _usual_spellings([text for text, _ in counts.most_common()])
     if merged := [f"{text!r} = {one!r}" for text, one in usual.items() if text != one]:
-        notes.append(
-            tr(
-                "In {name!r}, these spellings are one category: {spellings}. "
-                "To keep them apart, pass categories=[{name!r}].",
-                name=name,
-                spellings=listed(merged),
-            )
-        )
+        found = tr("In {!r}, these spellings are one category: {}.", name, listed(merged))
+        notes.append(sentences(found, tr("To keep them apart, pass categories=[{!r}].", name)))
     return np.array([usual.get(as_text(cell), np.nan) for cell in cells], dtype=object)
 
 

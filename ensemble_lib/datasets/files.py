@@ -18,7 +18,22 @@ from ensemble_lib.base.words import later, sentences, tr
 MOST_MB = 50
 MOST_UNPACKED_MB = 200
 MOST_CELLS = 10_000_000
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]  # cp950 is Big5
+#: A table is not prose: no text is too untidy, and English names do not vote for an encoding.
+UNBIASED: dict[str, Any] = {"threshold": math.inf, "language_threshold": math.inf}
+#: What is mistaken for a table, by how it begins. The first that fits is named.
+OTHER_FORMATS = {
+    "PDF": rb"%PDF-",
+    "PNG": rb"\x89PNG",
+    "JPEG": rb"\xd8\xff",
+    "Word": rb"PK\x03\x04.*word/document|\xd0\xcf.*WordDocument",
+    "PowerPoint": rb"PK\x03\x04.*ppt/presentation",
+    "OpenDocument": rb"PK\x03\x04.*opendocument",
+    "ZIP": rb"PK\x03\x04(?!.{,26}(\[Content|docProps|_rels|xl/))",  # not a damaged workbook
+    "HTML/XML": rb"<([?!]|.*</(td|html)>)|MIME-Version:",
+    "JSON": rb'[\[{]\s*["\[{]',
+    "ARFF": rb"(%[^\n]*\n\s*)*@relation\s",
+}
 #: Of equals the first wins. Spaces stand in any text, so they must win clearly.
 SEPARATORS = {"\t": 1, ";": 1, "|": 1, ",": 1, "，": 1, " ": 0.75}
 #: A cell that looks like several: it holds a separator, unlike 1,234.5, or numbers in a row.
@@ -30,6 +45,8 @@ CELLS = later("The file has {:,} cells or more, and the limit is {:,}. Save fewe
 
 #: Text, or a number that a workbook stored as one. An empty cell is "".
 Cell = str | float
+#: A file's rows, its separator, and the names of its visible sheets.
+Contents = tuple[list["Row"], str, list[str]]
 
 
 class Row(NamedTuple):
@@ -46,11 +63,11 @@ class Row(NamedTuple):
 
 def read_rows(
     path: Path, sheet: str | None, separator: str | None, encoding: str | None, notes: list[str]
-) -> tuple[list[Row], str]:
-    """A file's rows and its separator, by what it holds, whatever its name ends in."""
+) -> Contents:
+    """Read a file by what it holds, whatever its name ends in."""
     if not path.is_file():
         raise MissingFileError(
-            tr("There is no file {!r}. The working folder is {}.", str(path), Path.cwd())
+            "There is no file {!r}. The working folder is {}.", str(path), Path.cwd()
         )
     _check_size(path.stat().st_size / 1e6, MOST_MB, BYTES)
     try:
@@ -60,10 +77,11 @@ def read_rows(
             "{} cannot be read: {}. Is it open in Excel?", path, error.strerror
         ) from None
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _read_workbook(raw, sheet, notes), ""
+        return _read_workbook(raw, sheet, notes)
+    _check_format(raw)
     if sheet is not None:
         raise InputError("This is a text file, which has no sheets. Leave out sheet=.")
-    return _split(_decode(raw, encoding, notes), separator, notes)
+    return *_split(_decode(raw, encoding, notes), separator, notes), []
 
 
 def _check_size(size: float, most: int, message: str) -> None:
@@ -71,18 +89,26 @@ def _check_size(size: float, most: int, message: str) -> None:
         raise InputError(message, size, most)
 
 
+def _check_format(raw: bytes) -> None:
+    bare = raw.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")  # in UTF-16 too
+    for name, start in OTHER_FORMATS.items():
+        if re.match(start, bare, re.DOTALL | re.IGNORECASE):
+            raise _unreadable(tr("The file's format is {}, which cannot be read here.", name))
+
+
 def _unreadable(reason: str) -> InputError:
-    return InputError(sentences(reason, tr('Save it as "Excel Workbook (.xlsx)" or "CSV UTF-8".')))
+    return InputError(sentences(reason, tr('Save the table as .xlsx, or as "CSV UTF-8".')))
 
 
 def _decode(raw: bytes, encoding: str | None, notes: list[str]) -> str:
     from charset_normalizer import from_bytes
 
     if not encoding:
-        matches = from_bytes(raw, threshold=math.inf, cp_isolation=ENCODINGS)  # likeliest first
-        names = [match.encoding for match in matches]
-        encoding = names[0] if names and "utf_8" not in names else "utf_8"
-        if encoding != "utf_8" and not raw.isascii():
+        fits = from_bytes(raw, steps=1, chunk_size=len(raw), cp_isolation=ENCODINGS, **UNBIASED)
+        if not (names := [fit.encoding for fit in fits]):  # likeliest first
+            raise _unreadable(tr("The file is neither a workbook nor text in a known encoding."))
+        encoding = "utf_8" if "utf_8" in names else names[0]
+        if encoding != "utf_8":
             notes.append(tr("The text is read as {}. If it looks wrong, pass encoding=.", encoding))
     try:
         text = io.TextIOWrapper(io.BytesIO(raw), encoding).read().removeprefix("\ufeff")
@@ -138,34 +164,33 @@ def _regularity(sample: str, separator: str, quote: str) -> float:
     return max(points.values(), default=0) * SEPARATORS[separator]
 
 
-def _read_workbook(raw: bytes, wanted: str | None, notes: list[str]) -> list[Row]:
+def _read_workbook(raw: bytes, wanted: str | None, notes: list[str]) -> Contents:
     from openpyxl import load_workbook
 
     try:
         parts = zipfile.ZipFile(io.BytesIO(raw)).infolist()
         _check_size(sum(part.file_size for part in parts) / 1e6, MOST_UNPACKED_MB, BYTES)
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="openpyxl")  # of styles that it does not keep
+        with warnings.catch_warnings(action="ignore"):  # of styles that it does not keep
             book = load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
             return _choose_sheet({one.title: one for one in book.worksheets}, wanted, notes)
     except InputError:
         raise
     except Exception:  # openpyxl passes on whatever its zip and XML readers raise
-        raise _unreadable(tr("This is an old .xls, an .ods, or locked or damaged.")) from None
+        _check_format(raw)
+        raise _unreadable(tr("This workbook is an old .xls, or is locked or damaged.")) from None
 
 
-def _choose_sheet(sheets: dict[str, Any], wanted: str | None, notes: list[str]) -> list[Row]:
+def _choose_sheet(sheets: dict[str, Any], wanted: str | None, notes: list[str]) -> Contents:
     """The named sheet, or else the first visible one that has rows and columns."""
     check_option("sheet", wanted, [None, *sheets])
     visible = [name for name, one in sheets.items() if one.sheet_state == "visible"]
     for name in [wanted] if wanted else visible:
         rows = _sheet_rows(sheets[name])
-        if sum(row.filled > 1 for row in rows) > 1:
-            others = ", ".join(repr(other) for other in sheets if other != name)
-            if others and not wanted:
+        if wanted or sum(row.filled > 1 for row in rows) > 1:
+            if not wanted and (others := ", ".join(repr(one) for one in sheets if one != name)):
                 notes.append(tr("The sheet {!r} is read. For {}, pass sheet=.", name, others))
-            return rows
-    raise InputError("No sheet that was read has a header, rows below it, and two columns or more.")
+            return rows, "", visible
+    raise InputError("No visible sheet has a header, rows below it, and two columns or more.")
 
 
 def _sheet_rows(sheet: Any) -> list[Row]:

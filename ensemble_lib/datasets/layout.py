@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby, takewhile
 from statistics import median_high
 from typing import NamedTuple
 
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.words import tr, trc
+from ensemble_lib.base.words import sentences, tr, trc
 from ensemble_lib.datasets.files import Cell, Row
 from ensemble_lib.datasets.numerals import is_gap, is_number, read_number
 
@@ -21,13 +21,14 @@ class Layout(NamedTuple):
 
     columns: dict[str, Sequence[Cell]]
     lines: list[int]
-    unnamed: set[str]  #: the columns that the header leaves without a name
+    unnamed: set[str]  #: the columns that the file gives no name
+    target: str  #: the likeliest column to predict
 
 
 def find_table(rows: list[Row], header: int | None, separator: str, notes: list[str]) -> Layout:
     """The table under the header on the given line. 0 means no header, and None "find it"."""
     if not rows:
-        raise InputError("The file is empty.")
+        raise InputError("The file or sheet is empty.")
     if all(row.filled < 2 for row in rows):
         raise InputError(
             "The file has only one column, and a table needs at least one attribute and a "
@@ -42,23 +43,24 @@ def find_table(rows: list[Row], header: int | None, separator: str, notes: list[
     first, body = rows[start], rows[start + 1 :]
     if header == 0 or (header is None and _is_data(first, body[:TOP])):
         notes.append(
-            tr(
-                "Line {0} looks like data, so the columns are numbered. "
-                "If it holds their names, pass header={0}.",
-                first.line,
-            )
+            tr("Line {0} looks like data. If it holds names, pass header={0}.", first.line)
         )
         first, body = Row(first.line, [""] * len(first.cells)), rows[start:]
     body = _without_asides(first, body, notes)
     if not body:
         raise InputError("There are no rows below the header on line {}.", first.line)
-    if first.filled and _has_row_names(first, body):
-        notes.append(
-            tr("Line {} is one cell short, so the first column holds row names.", first.line)
-        )
+    short = first.filled > 0 and _lacks_first_name(first, body)
+    if short:
+        notes.append(tr("Line {} is one cell short, so the first column has no name.", first.line))
         first = Row(first.line, ["", *first.cells])
     _check_lengths(first, body, separator)
-    return _name_columns(first, body, notes)
+    classes_first = short and repeats([row.cells[0] for row in body])
+    return _name_columns(first, body, 0 if classes_first else -1, notes)
+
+
+def repeats(cells: Collection[object]) -> bool:
+    """Whether each value stands twice or more on average, as a class does and a name does not."""
+    return 0 < len(set(cells)) <= len(cells) / 2
 
 
 def as_text(cell: Cell) -> str:
@@ -102,7 +104,7 @@ def _is_data(first: Row, body: list[Row]) -> bool:
             as_long += len(as_text(cell)) in {len(as_text(other)) for other in below}
         elif sum(map(is_number, below)) > len(below) / 2:
             return False
-        elif below and len(set(below)) <= len(below) / 2:
+        elif repeats(below):
             new += 1
         else:
             unique += 1
@@ -156,25 +158,21 @@ def _sums_up(total: Row, rows: list[Row], decimal: str) -> bool:
     return bool(agree) and all(agree)
 
 
-def _has_row_names(header: Row, body: list[Row]) -> bool:
-    """Whether each row starts with a name of its own that the header omits, as R writes it."""
-    names = [as_text(row.cells[0]) for row in body]
-    return (
-        all(len(row.cells) == len(header.cells) + 1 for row in body)
-        and any(row.cells[-1] != "" for row in body)
-        and len(set(names)) == len(names) > 1
-        and (names[0].isdigit() or not is_number(names[0]))
-    )
+def _lacks_first_name(header: Row, body: list[Row]) -> bool:
+    """Whether rows start with a name of their own, as R's do, or with their class, as UCI's may."""
+    first, last = ([as_text(row.cells[j]) for row in body] for j in (0, -1))
+    if any(len(row.cells) != len(header.cells) + 1 for row in body) or not any(last):
+        return False
+    named = len(set(first)) == len(first) > 1
+    last_is_no_class = any(map(is_number, last)) and len(set(last)) > min(len(set(first)), 10)
+    whole = first[0].lstrip("+-").isdigit() or not is_number(first[0])
+    return whole and (named or (repeats(first) and last_is_no_class))
 
 
 def _skipped(rows: list[Row]) -> list[str]:
-    texts = (" ".join(as_text(cell) for cell in row.cells if cell != "") for row in rows)
-    named = [
-        tr("line {} ({!r})", row.line, text[:40]) for row, text in zip(rows, texts, strict=True)
-    ]
-    return (
-        [tr("These are not rows of the table, and are skipped: {}.", listed(named))] if rows else []
-    )
+    texts = {line: " ".join(filter(None, map(as_text, cells)))[:40] for line, cells in rows}
+    named = listed([tr("line {} ({!r})", line, text) for line, text in texts.items()])
+    return [tr("These are not rows of the table, and are skipped: {}.", named)] if rows else []
 
 
 def _check_lengths(header: Row, body: list[Row], separator: str) -> None:
@@ -183,19 +181,14 @@ def _check_lengths(header: Row, body: list[Row], separator: str) -> None:
     needed = max((j + 1 for j, name in enumerate(header.cells) if name != ""), default=width)
     for line, cells in body:
         if len(cells) < needed or any(cell != "" for cell in cells[width:]):
-            raise InputError(
-                "The row on line {line} has {count} cells, but line {header} has {needed}. "
-                "Write ? in an empty cell, and put quotes round a cell that holds "
-                "{separator!r}. If the names are on another line, pass its number as header=.",
-                line=line,
-                count=len(cells),
-                header=header.line,
-                needed=needed,
-                separator=separator,
-            )
+            found = tr("The row on line {} has {} cells.", line, len(cells))
+            wanted = tr("Line {} has {}, and must name every column.", header.line, needed)
+            marks = tr("Write ? in an empty cell, and quote a cell that holds {!r}.", separator)
+            other = tr("If the names are on another line, pass its number as header=.")
+            raise InputError(sentences(found, wanted, marks, other))
 
 
-def _name_columns(header: Row, body: list[Row], notes: list[str]) -> Layout:
+def _name_columns(header: Row, body: list[Row], target: int, notes: list[str]) -> Layout:
     columns: dict[str, Sequence[Cell]] = {}
     unnamed, uses = set(), Counter[str]()
     for j, cell in enumerate(header.cells):
@@ -210,15 +203,8 @@ def _name_columns(header: Row, body: list[Row], notes: list[str]) -> Layout:
             uses[given] += 1
             name = f"{given} ({uses[given] + 1})"
         if name != given:
-            notes.append(
-                tr(
-                    "The name {given!r} is used again, so column {place} is called {name!r}.",
-                    given=given,
-                    place=j + 1,
-                    name=name,
-                )
-            )
+            notes.append(tr("A name is used again, so column {} is called {!r}.", j + 1, name))
         columns[name] = cells
-        if cell == "" and header.filled:
+        if cell == "":
             unnamed.add(name)
-    return Layout(columns, [row.line for row in body], unnamed)
+    return Layout(columns, [row.line for row in body], unnamed, [*columns][target])

@@ -15,12 +15,12 @@ from ensemble_lib.base.words import later, sentences, tr
 from ensemble_lib.datasets.column_types import read_column
 from ensemble_lib.datasets.dataset import Dataset
 from ensemble_lib.datasets.files import read_rows
-from ensemble_lib.datasets.layout import Layout, as_text, find_table, listed
+from ensemble_lib.datasets.layout import Layout, as_text, find_table, listed, repeats
 from ensemble_lib.datasets.numerals import DOUBTFUL, decimal_evidence
 
 ID_NAME = re.compile(
     r"(?i:(.*[ _.-])?(id|no\.?|nr\.?)|#|index|row|unnamed: 0)"
-    r"|.*[a-z]Id|.*[a-z]ID|.*(编号|序号|学号|工号)"
+    r"|.*[a-z]Id|.*[a-z]ID|.*[编編序学學工考证證卡][号號]"
 )
 FEWEST_TO_JUDGE = 5  # in fewer rows, any column may differ in all of them by chance
 FORMULAS = later("If it holds formulas, open the file in Excel or LibreOffice and save it again.")
@@ -43,7 +43,7 @@ def load_table(
 
     Args:
         path: The file.
-        target: The name of the column to predict; the last column if None.
+        target: The name of the column to predict; if None, the likeliest, as a rule the last.
         categories: Columns to read as text just as typed, such as postcodes or a region "NA".
         keep: Columns to keep even if they look like names or row numbers.
         empty: Further texts that stand for an empty cell, such as "absent".
@@ -58,32 +58,29 @@ def load_table(
     check_option("decimal", decimal, [None, ".", ","])
     header = None if header is None else check_count("header", header, least=0)
     notes: list[str] = []
-    rows, separator = read_rows(Path(path).expanduser(), sheet, separator, encoding, notes)
+    rows, separator, _ = read_rows(Path(path).expanduser(), sheet, separator, encoding, notes)
     table = find_table(rows, header, separator, notes)
     if marks := {empty} if isinstance(empty, str) else set(map(str, empty or ())):
         for name, cells in table.columns.items():
             table.columns[name] = ["" if as_text(cell) in marks else cell for cell in cells]
     categories, keep = _named(categories, table), _named(keep, table)
     if target is None:
-        target = [*table.columns][-1]
-        notes.append(tr("The target is the last column, {!r}. For another, pass target=.", target))
+        target = table.target
+        notes.append(tr("The target is {!r}. For another column, pass target=.", target))
     [target] = _named([target], table)
 
     columns = _read_columns(table, categories, decimal, separator, notes)
     y = columns.pop(target)
     if target not in categories and (mark := min(DOUBTFUL.intersection(y), default="")):
-        raise InputError(
-            "In the target {target!r}, {mark!r} could be a class or a missing value. For a "
-            "class, pass categories=[{target!r}]. "
-            "To leave those rows out, pass empty=[{mark!r}].",
-            target=target,
-            mark=mark,
-        )
-    aside = {}
+        doubt = tr("In the target {!r}, {!r} could be a class or a missing value.", target, mark)
+        advice = tr("Pass categories=[{!r}] for a class, or else empty=[{!r}].", target, mark)
+        raise InputError(sentences(doubt, advice))
+    aside, headed = {}, len(table.unnamed) < len(table.columns)
+    by_class = _is_sorted_by_class(y[y == y])
     for place, (name, column) in enumerate(list(columns.items())):
-        named_as_id = name in table.unnamed or bool(ID_NAME.fullmatch(name))
-        why = _why_useless(name, column, named_as_id, place == 0 and len(columns) > 1)
-        if why and name not in keep:
+        named_as_id = (headed and name in table.unnamed) or bool(ID_NAME.fullmatch(name))
+        in_order = len(columns) > 1 and _follows_rows(column, place == 0, by_class, headed)
+        if name not in keep and (why := _why_useless(name, column, named_as_id, in_order)):
             notes.append(why)
             aside[name] = columns.pop(name)[y == y]
     if not columns:
@@ -111,9 +108,7 @@ def _read_columns(
     marks = {mark for mark, _ in evidence.values() if mark}
     common = named or (marks.pop() if len(marks) == 1 else None)
     if commas := [repr(name) for name, (mark, _) in evidence.items() if mark == ","]:
-        notes.append(
-            tr("Commas are read as decimal marks, so '0,5' is 0.5: {}.", listed(commas, 50))
-        )
+        notes.append(tr("Commas are read as decimal marks ('0,5' is 0.5): {}.", listed(commas, 50)))
     columns = {}
     for name, cells in table.columns.items():
         if name in categories:
@@ -125,33 +120,41 @@ def _read_columns(
         columns[name] = read_column(name, cells, table.lines, mark or ".", notes)
         if doubtful and columns[name].dtype != object and (not mark or mark != (named or mark)):
             line = table.lines[cells.index(doubtful)]
-            raise InputError(
-                "In {name!r}, {doubtful!r} on line {line} could be a fraction or thousands. "
-                'Use one decimal mark, and name it: decimal="." or ",".',
-                name=name,
-                doubtful=doubtful,
-                line=line,
-            )
+            doubt = tr("{!r} on line {} could be a fraction or thousands.", doubtful, line)
+            advice = tr('Use one decimal mark in {!r}, and name it: decimal="." or ",".', name)
+            raise InputError(sentences(doubt, advice))
     return columns
 
 
-def _why_useless(name: str, column: Array, named_as_id: bool, first_of_several: bool) -> str:
+def _is_sorted_by_class(y: Array) -> bool:
+    """Whether the class changes so seldom that a row's place gives it away."""
+    return repeats(y) and bool(np.sum(y[1:] != y[:-1]) < len(set(y)) + len(y) / 10)
+
+
+def _follows_rows(column: Array, first: bool, by_class: bool, headed: bool) -> bool:
+    """Whether numbers count the rows or, with no name to trust, rise or fall as classes change."""
+    values = column[column == column]
+    if column.dtype == object or len(set(values)) < FEWEST_TO_JUDGE:
+        return False
+    steps = np.diff(values)
+    if (steps == 1).all():
+        return by_class or (first and values[0] in (0, 1))
+    return by_class and not headed and bool(abs(np.sign(steps[steps != 0]).mean()) >= 0.8)
+
+
+def _why_useless(name: str, column: Array, named_as_id: bool, in_order: bool) -> str:
     """A note on why a column could tell nothing of a new row, or "" if it could."""
-    values, advice = column[column == column], tr("To use it, pass keep=[{!r}].", name)
+    values = column[column == column]
     distinct = len(set(values.tolist()))
     if not distinct:
         return sentences(tr("{!r} is set aside: it is empty.", name), tr(FORMULAS))
-    varied, enough = distinct > len(values) / 2, distinct >= FEWEST_TO_JUDGE
     if column.dtype == object:
-        if (enough and distinct == len(values)) or (varied and (distinct > 10 or named_as_id)):
-            return sentences(
-                tr("{!r} is set aside: its {:,} texts name the rows.", name, distinct), advice
-            )
+        labels = named_as_id or distinct > 10 or distinct == len(values) >= FEWEST_TO_JUDGE
+    else:
+        labels = (named_as_id or in_order) and not (values % 1).any()
+    if not labels or (repeats(values) and not (in_order and distinct > 10)):
         return ""
-    counts_up = enough and values[0] in (0, 1) and (np.diff(values) == 1).all()
-    if (named_as_id and varied and not (values % 1).any()) or (first_of_several and counts_up):
-        return sentences(tr("{!r} is set aside: it numbers the rows.", name), advice)
-    return ""
+    return tr("{0!r} is set aside: it identifies the rows. To use it, pass keep=[{0!r}].", name)
 
 
 def _assemble(
@@ -168,9 +171,7 @@ def _assemble(
     if texts := [repr(name) for name, column in columns.items() if column.dtype == object]:
         notes.append(tr("Read as categories: {}.", listed(texts, most=50)))
     gaps = zip(columns, (X != X).sum(axis=0), strict=True)
-    if empty := [
-        tr("{count:,} in {name!r}", count=count, name=name) for name, count in gaps if count
-    ]:
+    if empty := [tr("{count:,} in {name!r}", count=n, name=name) for name, n in gaps if n]:
         notes.append(tr("Empty cells: {}.", listed(empty)))
     y = y[known]
     if y.dtype != object and not (y % 1).any() and abs(y).max() < 2**53:

@@ -1,11 +1,13 @@
 """Files in the forms that UCI, R, pandas and spreadsheets give them, read with no option."""
 
 import io
+import zipfile
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.datasets import files, load_table, load_watermelon
@@ -102,9 +104,53 @@ def test_numpys_header_is_a_comment(load):
 
 
 def test_a_header_that_lacks_a_name_is_not_taken_for_rs(load):
-    for text in ("a,b\n0.5,1,x\n0.7,2,y\n", "a,b\n1,5,x\n1,7,y\n"):
-        with pytest.raises(ValueError, match="line 2 has 3 cells"):
+    either_end = ["a,b\n" + "red,1.5,0\nblue,2.5,1\n" * 3, "a,b\n" + "p,x,u\ne,y,v\n" * 3]
+    for text in ("a,b\n0.5,1,x\n0.7,2,y\n", "a,b\n1,5,x\n1,7,y\n", *either_end):
+        with pytest.raises(ValueError, match=r"line 2 has 3 cells.*must name every column"):
             load(text)
+
+
+@pytest.mark.parametrize("classes", [["SKY", "PATH", "GRASS"], [1, 2, 3], [-1, 1]])
+@pytest.mark.parametrize("separator", [",", " "])
+def test_a_header_one_short_above_rows_that_start_with_their_class(load, classes, separator):
+    X, y = np.random.default_rng(0).integers(0, 99, (12, 3)) / 4, np.resize(classes, 12).tolist()
+    rows = [["ROW", "COL", "HUE"], [], *([label, *x] for label, x in zip(y, X, strict=True))]
+    data = load(";;; comment\n\n" + "\n".join(separator.join(map(str, row)) for row in rows))
+    assert (data.feature_names, data.X.tolist(), data.y.tolist()) == (rows[0], X.tolist(), y)
+
+
+RISING = 1000 + np.cumsum(np.random.default_rng(0).integers(1, 50, 60))
+IDENTIFIERS = {
+    "rising": RISING,
+    "falling": RISING[::-1],
+    "counting from 501": np.arange(501, 561),
+    "a hundred for each class": np.arange(60) // 20 * 100 + np.arange(60) % 20,
+    "two out of order": RISING[[0, 30, *range(2, 30), 1, *range(31, 60)]],
+    "three rows for each": np.repeat(RISING[:20], 3),
+}
+
+
+@pytest.mark.parametrize("case", IDENTIFIERS)
+@pytest.mark.parametrize("place", [0, 2])
+def test_unnamed_identifiers_cannot_give_away_a_sorted_class(load, case, place):
+    y = np.arange(60) // 20
+    X = np.random.default_rng(1).integers(0, 500, (60, 2)) + 400 * y[:, None]  # rises, untidily
+    table = pd.DataFrame(np.column_stack([np.insert(X, place, IDENTIFIERS[case], axis=1), y]))
+    data = load(table.to_csv(header=False, index=False), header=0)
+    assert data.X.tolist() == X.tolist()
+    assert data.set_aside[f"column {place + 1}"].tolist() == IDENTIFIERS[case].tolist()
+
+
+def test_a_measurement_by_which_the_rows_are_sorted_is_kept(load):
+    rng = np.random.default_rng(0)
+    for area, y, header in [
+        (RISING, rng.integers(0, 2, 60), False),  # the classes are mixed
+        (RISING, RISING * 2.5, False),  # the target is a quantity
+        (RISING / 8, RISING > 1700, False),  # it has fractions
+        (RISING, RISING > 1700, True),  # it has a name
+    ]:
+        table = pd.DataFrame({"area": area, "other": rng.random(60), "y": y})
+        assert load(table.to_csv(header=header, index=False)).X[:, 0].tolist() == area.tolist()
 
 
 def test_names_stay_names_although_some_recur_below(load):
@@ -181,6 +227,62 @@ def test_long_codes_stay_distinct(load):
 def test_utf_8_is_never_taken_for_another_encoding(load):
     texts = ["憨挎鼻怪憨", "clear", "°±€", "★✓"] * 2
     assert load(with_column(texts)).X[:, 0].tolist() == texts
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words", "n_rows"),
+    [
+        ("gbk", ["夜校", "父母所有", "自己做生意", "没有投资"], 8),
+        ("gbk", ["夜校", "父母所有", "自己做生意", "没有投资"], 4000),
+        ("big5", ["臺北", "紋理清晰", "價格", "沒有投資"], 8),
+        ("big5", ["男", "女", "女", "男"], 8),
+        ("cp1252", ["München", "café", "Größe", "España"], 4000),
+    ],
+)
+def test_a_few_words_anywhere_show_the_encoding(load, encoding, words, n_rows):
+    texts = ["other"] * n_rows
+    texts[n_rows // 8 : n_rows // 8 + 4] = words
+    assert load(with_column(texts).encode(encoding), keep="x").X[:, 0].tolist() == texts
+
+
+def zipped(*names):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name in names:
+            archive.writestr(name, workbook([["a"]]) if name.endswith(".xlsx") else "<a/>")
+    return file.getvalue()
+
+
+def picture(kind):
+    Figure(figsize=(1, 1)).savefig(file := io.BytesIO(), format=kind)
+    return file.getvalue()
+
+
+FRAME = pd.DataFrame({"size": [1.5, 2.5, 3.5], "好瓜": ["是", "否", "是"]})
+NOT_TABLES = [
+    ("is PDF", lambda: picture("pdf")),
+    ("is PNG", lambda: picture("png")),
+    ("is JPEG", lambda: picture("jpg")),
+    ("neither a workbook nor text", lambda: bytes(range(256))),
+    ("is Word", lambda: zipped("[Content_Types].xml", "word/document.xml", "word/chart.xlsx")),
+    ("is PowerPoint", lambda: zipped("[Content_Types].xml", "ppt/presentation.xml")),
+    ("is ZIP", lambda: zipped("marks.xlsx")),
+    ("damaged", lambda: workbook(FRAME.values.tolist())[:3000]),
+    ("is HTML", lambda: FRAME.to_html().encode("gbk")),
+    ("is HTML", lambda: f"\n<!DOCTYPE html>{FRAME.to_html()}".encode("utf-16")),
+    ("is JSON", lambda: FRAME.to_json(orient="records", indent=1).encode("utf-8-sig")),
+    ("is ARFF", lambda: "% a, b\r\n\r\n@RELATION melons\r\n@attribute size real\r\n@data\r\n1"),
+]
+
+
+@pytest.mark.parametrize(("cause", "make"), NOT_TABLES)
+def test_another_format_is_named(load, cause, make):
+    with pytest.raises(ValueError, match=cause):
+        load(make())
+
+
+@pytest.mark.parametrize("name", ["<DATE>", "[cm]", "% water", "PK", "@relation", "{x}"])
+def test_a_table_that_begins_like_another_format_is_read(load, name):
+    assert load(f"{name},y\n1.5,a\n2.5,b\n").feature_names == [name]
 
 
 def test_a_named_encoding_is_obeyed(load):

@@ -58,13 +58,13 @@ def column_of(*cells):
 
 SAME_TABLE = {
     "clean": (CLEAN, "categories: '纹理'"),
-    "BOM and CRLF": (CLEAN.replace("\n", "\r\n").encode("utf-8-sig"), "last column, '好瓜'"),
-    "CR": (CLEAN.replace("\n", "\r"), "last column"),
+    "BOM and CRLF": (CLEAN.replace("\n", "\r\n").encode("utf-8-sig"), "target is '好瓜'"),
+    "CR": (CLEAN.replace("\n", "\r"), "target is '好瓜'"),
     "GBK": (CLEAN.encode("gbk"), "gb18030"),
     "Unicode text": (CLEAN.replace(",", "\t").encode("utf-16"), "utf_16"),
     "decimal comma": (CLEAN.replace(",", ";").replace(".", ","), "'0,5' is 0.5"),
     "Chinese commas": (CLEAN.replace(",", "，"), "separated by '，'"),
-    "spaces": (CLEAN.replace(",", " , "), "last column"),
+    "spaces": (CLEAN.replace(",", " , "), "target is '好瓜'"),
     "lined up": ("".join(f"  {line} \n" for line in CLEAN.replace(",", "   ").split("\n")), "' '"),
     "single spaces": (CLEAN.replace(",", " "), "separated by ' '"),
     "spaces and tabs": (CLEAN.replace(",0", "\t0").replace(",", " "), "separated by ' '"),
@@ -72,7 +72,7 @@ SAME_TABLE = {
     "spaces under comments": ("# one two three four\n# five\n" + CLEAN.replace(",", " "), "line 2"),
     "spaces and decimal commas": (CLEAN.replace(",", " ").replace(".", ","), "'0,5' is 0.5"),
     "tabs under four words": ("Melons of this year\n" + CLEAN.replace(",", "\t"), "line 1"),
-    "single quotes": (re.sub("[^,\n]+", r"'\g<0>'", CLEAN), "last column, '好瓜'"),
+    "single quotes": (re.sub("[^,\n]+", r"'\g<0>'", CLEAN), "target is '好瓜'"),
     "mean and total": (CLEAN + "Mean,0.56,10.4,\nTotal,3.375,62.125,-\n", "line 9 ('Total"),
     "shuffled index": (with_column("", [31, 9, 4, 17, 7, 8]), "'column 1' is set aside"),
     "sep line": ("sep=;\n" + CLEAN.replace(",", ";"), "line 1 ('sep=')"),
@@ -80,7 +80,7 @@ SAME_TABLE = {
     "title with commas": ("Melons, by Li, 2024\n" + CLEAN, "skipped: line 1"),
     "total and footnote": (CLEAN + "合计,3.375,62.125,\nSource: us\n", "skipped: line 8"),
     "header twice": (CLEAN.replace(LINES[3], f"{HEADER}\n{LINES[3]}"), "skipped: line 5"),
-    "trailing separators": (CLEAN.replace("\n", ",\n"), "last column, '好瓜'"),
+    "trailing separators": (CLEAN.replace("\n", ",\n"), "target is '好瓜'"),
     "margin": (
         CLEAN.replace("\n", ",\n").replace("13,是,", "13,是,odd"),
         "'column 5' is set aside",
@@ -145,7 +145,7 @@ def test_text_stays_text(load):
     assert load(column_of("007", "12"), categories="x").X[:, 0].tolist() == ["007", "12"]
     assert load('x,y\n"a, b\nc",1\nd,2\n').X[0, 0] == "a, b\nc"
     assert load("Größe;Süße\nklein;süß\ngroß;fade\n".encode("cp1252")).target_name == "Süße"
-    assert load("長度,等級\n1,優\n2,劣\n".encode("big5"), encoding="big5").y[0] == "優"
+    assert load("長さ,等級\n1,優\n2,劣\n".encode("cp932"), encoding="cp932").y[0] == "優"
 
 
 def test_headers_that_are_missing_repeated_or_numbers(load):
@@ -180,7 +180,6 @@ REFUSED = {
     "empty in every row": "x,y\n1,\n2,\n",
     "No column is left": "id,y\n1,a\n2,b\n",
     r"old \.xls": b"\xd0\xcf\x11\xe0\xa1\xb1",
-    "damaged": b"PK\x03\x04 and no more",
 }
 
 

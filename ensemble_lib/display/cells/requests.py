@@ -49,10 +49,15 @@ class Requests:
         """A scene of one of the library's figures."""
         return answer(library_figures()[name], state)
 
-    def columns(self, path: str) -> list[str]:
-        """The names of a table's columns, as `load_table` finds them."""
-        rows, separator = read_rows(Path(path), None, None, None, [])
-        return list(find_table(rows, None, separator, []).columns)
+    def columns(self, path: str, **reading: Any) -> dict[str, Any]:
+        """A file's sheets, and the columns that `load_table` finds in it or else its refusal."""
+        sheet, separator, encoding = map(reading.get, ["sheet", "separator", "encoding"])
+        rows, separator, sheets = read_rows(Path(path), sheet, separator, encoding, [])
+        try:
+            table = find_table(rows, reading.get("header"), separator, [])
+        except InputError as refusal:  # another sheet may hold the table
+            return {"sheets": sheets, "refusal": str(refusal)}
+        return {"sheets": sheets, "names": list(table.columns), "target": table.target}
 
     def homework(self, seed: str, answers: Mapping[str, str]) -> dict[str, Any]:
         """A seed's exercises, each with its blanks and the marks of these answers."""
