@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -92,7 +92,7 @@ class Surroundings:
             self._tests.append(lambda: _same(_items(thing), parts))
         elif hasattr(type(thing), "cache_clear"):
             self._caches[getattr(thing, "__name__", "")] = thing
-        elif type(thing).__dictoffset__ and not isinstance(thing, FunctionType):
+        elif hasattr(thing, "__dict__") and not isinstance(thing, FunctionType | MethodType):
             before = dict(vars(thing))
             parts = [part for name, part in before.items() if not name.startswith("_")]
             self._tests.append(lambda: _keeps_attributes(thing, before))
