@@ -82,7 +82,11 @@ class Comparison:
             return {}
         by_folds = [fold_variance(self.parts[name] - self.parts[mark]) for name in others]
         by_rows = [row_variance(self._score, self.given[name], self.given[mark]) for name in others]
-        found = margins(np.array(by_folds), np.array(by_rows), len(scores[mark]), self.held_share)
+        # A class that is in few folds leaves few folds to judge by.
+        counts = np.isfinite(self.parts[mark]).sum(axis=0)
+        n_folds = int(counts[counts > 1].min(initial=len(scores[mark])))
+        share = max(self.held_share, 1 / (n_folds - 1))
+        found = margins(np.array(by_folds), np.array(by_rows), n_folds, share)
         return {
             name: (float(np.mean(scores[name] - scores[mark])), float(margin))
             for name, margin in zip(others, found, strict=True)
@@ -213,7 +217,7 @@ def cross_validate(
         metric=metric,
         parts={name: own[:, ~np.isnan(own).all(axis=0)] for name, own in tables.items()},
         recalls=shares,
-        held_share=len(truth) / sum(len(train) for train, _ in dealt),
+        held_share=float(np.mean([len(test) / len(train) for train, test in dealt])),
         truth=truth,
         given={name: np.concatenate(given[name]) for name in fitted},
         positive=_positive(rows),
