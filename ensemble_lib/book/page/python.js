@@ -42,6 +42,7 @@ function makePython() {
       } else if (data.failed) fail(tr("This browser could not start it, and reports: “{reason}”", { reason: data.failed }));
       else if (data.spent) one.end(SPENT);
       else if (data.memory) one.end(tr("Python ran out of memory. It starts again with the next run."));
+      else if (data.tooDeep) one.end(tr("The calls went deeper than this browser allows. Python starts again with the next run."));
       else if (data.crashed) one.end(tr("Python crashed, and reports: “{reason}” It starts again with the next run.", { reason: data.crashed }));
       else one.channel.receive(data);
     };

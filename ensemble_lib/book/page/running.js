@@ -54,7 +54,12 @@ export async function runCell(last, onEnd) {
       if (!kept.includes(now.cell)) renew();
       last.say(id === last.id ? tr("Running…") : tr("Running the earlier cells: {done} of {count}…", { done: plan.indexOf(id) + 1, count: plan.length - 1 }));
     } else if (kind === "end") end(contents);
-    else {
+    else if (kind === "too deep") {
+      const place = id === now.cell.id ? tr("Line {line}:", { line: contents }) : tr("Line {line} of an earlier cell:", { line: contents });
+      const code = asked.find((one) => one.id === id).source.split("\n")[contents - 1].trim();
+      const help = tr("A function calls itself too many times, so check when it stops.");
+      onNews([id, "error", { help, text: `${place}\n    ${code}\nRecursionError: maximum recursion depth exceeded` }]);
+    } else {
       if (kind === "progress") wait();
       if (kind === "error" && !now.renewed) renew();
       if (now.renewed) now.cell.addOutput(kind, contents);

@@ -11,6 +11,14 @@ WebAssembly.Memory.prototype.grow = function (pages) {
   return grow.call(this, pages);
 };
 
+// The browser's stack may overflow before Python's limit on recursion is met. That ends Python,
+// which first prints its calls, innermost first. This is the innermost that is in a cell.
+let innermost;
+function noteCall(text) {
+  const [, cell, line] = text.match(/File "<cell (.*)>", line (\d+)/) ?? [];
+  if (cell) innermost ??= { cell, line };
+}
+
 // Pyodide would fetch its own files, and if it cannot start them it logs that and never settles.
 function startPyodide(parts) {
   const fetchFromServer = self.fetch;
@@ -22,7 +30,7 @@ function startPyodide(parts) {
     };
     WebAssembly.instantiateStreaming = (_, imports) => WebAssembly.instantiate(parts["pyodide.asm.wasm"], imports).catch(reject);
     Promise.all([parts["pyodide.mjs"], parts["pyodide.asm.mjs"]].map(importBytes))
-      .then(([loader, module]) => loader.loadPyodide({ indexURL: location.origin, createPyodideModule: module.default, stdin: () => null }))
+      .then(([loader, module]) => loader.loadPyodide({ indexURL: location.origin, createPyodideModule: module.default, stdin: () => null, stdout: noteCall, stderr: noteCall }))
       .then(resolve, reject);
   }).finally(() => (self.fetch = fetchFromServer));
 }
@@ -52,7 +60,9 @@ onmessage = async ({ data: { parts, language } }) => {
       try {
         answer(data);
       } catch (error) { // Python cannot go on
-        postMessage({ crashed: lastLine(error), memory: /MemoryError/.test(error?.type) });
+        const tooDeep = /call stack|too much recursion/.test(lastLine(error));
+        if (tooDeep && innermost) postMessage({ id: data.id, news: [innermost.cell, "too deep", innermost.line] });
+        postMessage({ crashed: lastLine(error), memory: /MemoryError/.test(error?.type), tooDeep });
       }
     };
     postMessage({ ready: true });
