@@ -35,6 +35,7 @@ lint: .venv/installed-for-tests
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python tests/lint_scripts.py
 
 test: .venv/installed-for-tests
 	$(BIN)/python tests/chromium.py

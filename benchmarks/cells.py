@@ -1,5 +1,6 @@
 """Time the web book's cells in Chromium, and count what a page downloads."""
 
+import ast
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
@@ -47,7 +48,7 @@ def seconds(cell: Locator, button: str = "Run") -> float:
 
 
 def lab_steps(page: Page, address: str) -> list[float]:
-    """The time to each step's first verdict, on its solution, once Python has started."""
+    """The time to each step's first verdict, once Python has started. All are solved in turn."""
     cells, laps = Cells(page, address), []
     seconds(cells.all.first)
     for number in range(1, 6):
@@ -56,6 +57,46 @@ def lab_steps(page: Page, address: str) -> list[float]:
         laps.append(seconds(cells.step(number)))
     assert cells.steps() == ["holds"] * 5
     return laps
+
+
+def second_runs(page: Page, address: str) -> Iterator[tuple[float, float, str]]:
+    """For each cell that shows its code: a second Run's seconds beyond the cell's own.
+
+    The first number is with only that cell edited, and the second with the page's first such cell
+    edited as well, so that no cell between them is skipped.
+    """
+    cells = Cells(page, address)
+    page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
+    teaching = [one for one in cells.described if not one["solution"] and not one["plumbing"]]
+
+    def edit(about: dict[str, Any], source: str) -> None:
+        cells.by_id(about["id"]).get_by_role("textbox").fill(source)
+
+    def beyond_its_own(cell: Locator) -> float:
+        total = seconds(cell)
+        assert cell.get_attribute("data-run") == "done", cell.inner_text()
+        return total - float(cell.inner_text().rpartition("took ")[2].split()[0])
+
+    for about in teaching:
+        cell, source = cells.by_id(about["id"]), about["source"]
+        edit(about, timed(source))
+        seconds(cell)
+        alone = below = beyond_its_own(cell)
+        if about is not teaching[0]:
+            edit(teaching[0], f"{teaching[0]['source']}\nedited = True")
+            below = beyond_its_own(cell)
+            edit(teaching[0], teaching[0]["source"])
+        edit(about, source)
+        yield alone, below, f"{Path(address).stem[:2]}/{about['id']}"
+
+
+def timed(source: str) -> str:
+    """The code, with its last value displayed, between two readings of the clock."""
+    tree = ast.parse(source)
+    if isinstance(last := tree.body[-1], ast.Expr):
+        last.value = ast.Call(ast.Name("display"), [last.value], [])
+    start = "from time import perf_counter as clock\nbegan = clock()"
+    return f"{start}\n{ast.unparse(tree)}\nprint('took', clock() - began)"
 
 
 def measure(page: Page, book: str) -> Iterator[list[Any]]:
@@ -77,6 +118,13 @@ def measure(page: Page, book: str) -> Iterator[list[Any]]:
     laps = [lap for lab in labs for lap in lab_steps(page, f"{book}/{lab.name}")]
     yield [f"A lab step's first verdict, median of {len(laps)}, s", statistics.median(laps), 0.5]
     yield ["The slowest of them, s", max(laps), 0.5]
+
+    chapters = sorted(Path(SITE, "chapters").glob("[0-9]*.html"))
+    runs = [run for file in chapters for run in second_runs(page, f"{book}/{file.name}")]
+    for kind, name in enumerate(["an edited cell", "an edited cell, below another at the top"]):
+        median, slowest = statistics.median(r[kind] for r in runs), max(runs, key=lambda r: r[kind])
+        yield [f"A second Run of {name}, beyond its own time: median of {len(runs)}, s", median, 1]
+        yield [f"The slowest of them ({slowest[2]}), s", slowest[kind], "–"]
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import re
 from driving import Cells, Shown
 from playwright.sync_api import expect
 
-from ensemble_lib.display.cells.errors import NEEDS_A_NOTEBOOK, NO_FILE
+from ensemble_lib.display.cells.errors import NEEDS_A_NOTEBOOK, NO_FILE, NO_INPUT
 
 PHONE = {"width": 400, "height": 800, "has_touch": True, "is_mobile": True}
 
@@ -34,8 +34,13 @@ def test_a_whole_lab_by_typing_on_a_phone(new_page, book):
     expect(cells.step(1).locator(".eb-text")).to_have_text("started")
     page.clock.fast_forward(10_000)
     expect(cells.step(1).get_by_role("status")).to_contain_text("loop never ends")
-    cells.button("Stop", cells.step(1)).tap()
-    cells.finished(cells.step(1), "failed")
+    stop, typed = cells.button("Stop", cells.step(1)), cells.step(1).get_by_role("textbox")
+    stop.scroll_into_view_if_needed()
+    box = stop.bounding_box()
+    for _ in range(2):  # the second press finds nothing there
+        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        cells.finished(cells.step(1), "failed")
+    assert "while True" in typed.input_value()
     expect(cells.step(1).get_by_role("status")).to_contain_text("stopped")
 
     type_body(cells.step(1), "return D @ (h != f)")
@@ -114,6 +119,14 @@ def test_what_a_cell_can_show(page, book):
     expect(bar).to_have_text(re.compile(r"^100%\S+ 5/5 \[[^\]]*\]\s*$"))
     no_file = "from ensemble_lib.datasets import load_table\nload_table('mine.csv')"
     expect(cells.run(cell, no_file, "failed")).to_contain_text(NO_FILE)
+    expect(cells.run(cell, "input()", "failed").locator("> *").first).to_have_text(NO_INPUT)
+    deep = "from functools import cache\n@cache\ndef f(n):\n    return f(n + 1)\nf(0)"
+    too_deep = re.compile(r"calls itself.*Line 4.*return f\(n \+ 1\).*RecursionError", re.DOTALL)
+    expect(cells.run(cell, deep, "failed")).to_have_text(too_deep)
+    noisy = "def my_error(D, f, h):\n    print(D, f, h, '.' * 99)\n    return D @ (f != h)\n"
+    check = "from ensemble_lib.checks import check_weighted_error\ncheck_weighted_error(my_error)"
+    expect(cells.run(cell, f"{noisy}{check}\nprint('done')")).to_contain_text("too long")
+    assert cells.steps()[0] == "holds"
     for package in ("matplotlib.pyplot", "ipywidgets", "sklearn"):
         expect(cells.run(cell, f"import {package}", "failed")).to_contain_text(NEEDS_A_NOTEBOOK)
 
@@ -124,6 +137,42 @@ def test_what_a_cell_can_show(page, book):
     cells.button("Reset", first).click()
     expect(cells.run(cell, "len(X)")).to_have_text("17")
     expect(cells.finished(first)).to_contain_text("array([")
+
+
+def test_a_run_is_a_run_from_the_top_whatever_came_before(tab, book):
+    cells = Cells(tab, f"{book}/03-adaboost.html")
+    first, second, last = map(cells.by_id, ["2836897f", "b1159251", "02af29eb"])
+    in_book = {cell: cell.locator("> .cell_output").inner_text() for cell in (first, second, last)}
+
+    def run_with(cell, lines):
+        return cells.run(cell, f"{lines}\n{cell.get_by_role('textbox').input_value()}").inner_text()
+
+    def assert_as_in_book(cell):
+        assert cells.run(cell).inner_text().split() == in_book[cell].split()
+
+    assert "0.763" not in run_with(second, "y[6] = -1\nnp.set_printoptions(threshold=0)")
+    expect(cells.holding("corners, labels")).to_contain_text("Code above this cell has changed")
+    assert_as_in_book(first)
+    cells.button("Reset", second).click()
+    assert_as_in_book(second)
+
+    shuffled = run_with(first, "np.random.default_rng(0).shuffle(y)")
+    assert shuffled.split() != in_book[first].split() and cells.run(first).inner_text() == shuffled
+    cells.button("Reset", first).click()
+
+    python = tab.workers[0]
+    patched = run_with(first, "DecisionStump.predict = lambda _, X: y\nopen('mine', 'x').close()")
+    assert "[]" in patched and tab.workers == [python]
+    cells.button("Reset", first).click()
+    assert_as_in_book(last)
+    assert python not in tab.workers  # the changed library went with its Python
+    assert first.locator("> .cell_output").inner_text().split() == in_book[first].split()
+    expect(tab.locator(".eb-stale-note:not(:empty)")).to_have_count(0)
+
+    cells.run(last, "6 * 7  # first the product;")
+    cells.holding("error1 =").get_by_role("textbox").fill("1 / 0")
+    expect(cells.run(last)).to_have_text("42")
+    expect(last.get_by_role("status")).to_contain_text("An earlier cell ended in an error")
 
 
 def test_the_editor_by_keyboard_and_input_method(page, book):
