@@ -52,6 +52,17 @@ check_weighted_error = Check(
             h != f
         ),
         tr("A wrong row has |f − h| = 2. Use h != f."): lambda D, f, h: D @ abs(f - h),
+        tr("These are the wrong rows' weights. Add them up."): lambda D, f, h: D[h != f],
+        tr("This has an entry for each row. Add the entries up."): lambda D, f, h: D * (h != f),
+        tr("Only the last wrong row counts. Add to the total, with +=."): (
+            lambda D, f, h: D[h != f][-1:].sum()
+        ),
+        tr("The first row is left out. Rows are numbered from 0."): (
+            lambda D, f, h: weighted_error(D[1:], f[1:], h[1:])
+        ),
+        tr("The last row is left out. range(m) already ends at m − 1."): (
+            lambda D, f, h: weighted_error(D[:-1], f[:-1], h[:-1])
+        ),
     },
 )
 

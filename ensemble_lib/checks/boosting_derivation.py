@@ -230,7 +230,7 @@ check_weight_update = Check(
     route=tr("taking each row's share of the new ensemble's loss"),
     reference=_shares_of_new_loss,
     mistakes={
-        tr("Divide by the sum, Z."): lambda D, f, h, a: D * np.exp(-a * f * h),
+        tr("Divide by the sum of the new weights, Z."): lambda D, f, h, a: D * np.exp(-a * f * h),
         tr("The sign is flipped: wrong rows must gain weight."): (
             lambda D, f, h, a: next_distribution(D, f, h, -a)
         ),
@@ -245,6 +245,13 @@ check_weight_update = Check(
         ),
         tr("Multiply the old weights; do not start again from equal ones."): (
             lambda D, f, h, a: next_distribution(np.ones(len(D)), f, h, a)
+        ),
+        tr("Z is the sum of the whole numerators. Multiply by D before you add up."): (
+            lambda D, f, h, a: D * np.exp(-a * f * h) / np.exp(-a * f * h).sum()
+        ),
+        tr("α is missing from the exponent."): lambda D, f, h, a: next_distribution(D, f, h, 1),
+        tr("The sample weights are returned unchanged. Return the new ones."): (
+            lambda D, f, h, a: D
         ),
     },
 )

@@ -2,8 +2,11 @@
 
 import copy
 import inspect
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+import io
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -13,8 +16,9 @@ import numpy as np
 from ensemble_lib.base.arrays import Array, Floats
 from ensemble_lib.base.printing import printable
 from ensemble_lib.base.words import later, sentences, tr, trn
-from ensemble_lib.checks.raised import UnusableResult, explained, unwritten
-from ensemble_lib.checks.results import as_result, common_factor, gap, gaps, short
+from ensemble_lib.checks.raised import UnusableResult, cause_of, explained, unwritten
+from ensemble_lib.checks.reading import early_return, is_borrowed, outer_data
+from ensemble_lib.checks.results import as_result, gap, gaps, pattern, short
 from ensemble_lib.checks.verdict import Verdict
 
 Formula = Callable[..., Any]
@@ -34,7 +38,8 @@ class Check:
         claim: The statement, in plain Unicode.
         formula: The library's function. It is given, in order, the entries of a case that its
             arguments name, and so is a function handed in.
-        cases: Draws one case, a dict of named inputs.
+        cases: Draws one case, a dict of named inputs. A case that tests a special rule of the
+            exercise has that as its "rule", which is the hint if only such cases go wrong.
         route: The independent route in words, to follow "by": "numerical minimisation".
         reference: That route. It is given, by name, the entries that it asks for.
         measure: If the claim is about something that follows from the formula's result, this
@@ -45,6 +50,9 @@ class Check:
             equal `reference`, which reaches the bound's own value.
         tolerance: The gap allowed, in proportion to the reference where that exceeds 1.
         mistakes: Plausible wrong formulas, each under the hint that a student who writes it gets.
+            One that raises an error is known by that error.
+        earlier: For a lab's step, a hint if the fault is in its use of earlier steps. It is given
+            the function, and arguments on which that fails.
     """
 
     equations: tuple[str, ...] = ()
@@ -59,12 +67,17 @@ class Check:
     bounded: tuple[str, Formula] | None = None
     tolerance: float = 1e-9
     mistakes: Mapping[str, Formula] = field(default_factory=dict)
+    earlier: Callable[[Formula, list[Any]], str] | None = None
 
     def __call__(self, formula: Formula | None = None) -> Verdict:
         """A verdict on the formula. If it is the library's and it fails, raise instead."""
+        if formula is not None and not is_borrowed(formula, self.formula):
+            checks, functions = self._names or _callers_names_of(self), _callers_names_of(formula)
+            calls = tuple(f"{check}({function})" for check in checks for function in functions)
+            return replace(self._judge(formula, later("Yours: {}.")), yours=True, calls=calls)
+        verdict = self._judge(formula or self.formula, later("The library's: {}."))
         if formula is not None:
-            return self._judge(formula, later("Yours: {}."))
-        verdict = self._judge(self.formula, later("The library's: {}."))
+            return verdict
         if not verdict:
             raise CheckFailed(repr(verdict))
         return replace(verdict, arguments=tuple(self.arguments))
@@ -79,8 +92,15 @@ class Check:
         return list(_asked(self.formula, self._cases[0]))
 
     @cached_property
+    def _names(self) -> set[str]:
+        """What the library calls this check, if it is the library's. An import may rename it."""
+        modules = [one for name, one in sys.modules.items() if name.startswith(f"{__package__}.")]
+        return {name for one in modules for name in _names_of(self, vars(one))}
+
+    @cached_property
     def _cases(self) -> list[Case]:
-        return [self.cases(np.random.default_rng(seed)) for seed in range(self.n_cases)]
+        cases = (self.cases(np.random.default_rng(seed)) for seed in range(self.n_cases))
+        return sorted(cases, key=lambda case: "rule" in case)
 
     @cached_property
     def _expected(self) -> list[Array]:
@@ -96,14 +116,12 @@ class Check:
         )
         got: list[Array] = []
         for case in self._cases:
-            try:
-                got.append(self._evaluate(formula, case))
-            except NotImplementedError as error:
-                return unwritten(error, claim)
-            except Exception as error:  # a student's code may raise anything
-                stopped = tr("With {}, the check could not finish.", self._describe(case))
-                call = tr("The check calls the function with ({}).", ", ".join(self.arguments))
-                return Verdict("fails", claim, (stopped, *explained(error), call))
+            result = self._attempt(formula, case)
+            if isinstance(result, NotImplementedError):
+                return unwritten(result, claim)
+            if isinstance(result, Exception):
+                return self._stopped(formula, got, result, claim)
+            got.append(result)
 
         apart = np.array([gap(*sides) for sides in zip(got, self._expected, strict=True)])
         wrong, largest = int(np.sum(apart > self.tolerance)), float(apart.max())
@@ -117,7 +135,8 @@ class Check:
                 wrong=wrong,
             )
             broke = tr("With {}, the results differ.", self._describe(self._cases[worst]))
-            return Verdict("fails", claim, (count, broke, sides), largest, self._diagnose(got))
+            hint = self._slip(formula, got, worst) or outer_data(formula) or self._pattern(got)
+            return Verdict("fails", claim, (count, broke, sides), largest, hint)
         summary = trn(
             "In {n} case, the two results differ by no more than {most:.1g}.",
             "In {n} cases, the two results differ by no more than {most:.1g}.",
@@ -127,6 +146,20 @@ class Check:
         bounds, room = self._room(got)
         return Verdict("holds" if bounds else "fails", claim, (summary, sides, *room), largest)
 
+    def _stopped(self, formula: Formula, got: list[Array], error: Exception, claim: str) -> Verdict:
+        """The verdict on a formula that gave these results, and then raised an error."""
+        stopped = tr("With {}, the check could not finish.", self._describe(self._cases[len(got)]))
+        call = tr("The check calls the function with ({}).", ", ".join(self.arguments))
+        slip, cause = self._slip(formula, [*got, error], len(got)), cause_of(error)
+        hint = slip or cause or early_return(formula) or outer_data(formula)
+        what, *where = explained(error)
+        if isinstance(error, UnusableResult) and not hint:
+            return Verdict("fails", claim, (stopped, call), hint=what)
+        # After a slip, the line that raised the error is seldom the one to change.
+        return Verdict(
+            "fails", claim, (stopped, what, *([] if slip else [*where, call])), hint=hint
+        )
+
     def _worst(self, apart: Floats) -> int:
         """The place of the largest gap if it is too large, and else the first.
 
@@ -134,9 +167,18 @@ class Check:
         """
         return int(np.where(apart > self.tolerance, apart, 0).argmax())
 
+    def _given(self, case: Case) -> list[Any]:
+        return [copy.deepcopy(case[name]) for name in self.arguments]
+
+    def _attempt(self, formula: Formula, case: Case) -> Array | Exception:
+        try:
+            return self._evaluate(formula, case)
+        except Exception as error:  # a student's code may raise anything
+            return error
+
     def _evaluate(self, formula: Formula, case: Case) -> Array:
         with np.errstate(all="ignore"):  # a NaN shows in the verdict
-            result = formula(*(copy.deepcopy(case[name]) for name in self.arguments))
+            result = formula(*self._given(case))
             if result is ...:
                 raise NotImplementedError
             if result is None:
@@ -173,26 +215,48 @@ class Check:
         wanted = tr("Expected: {}, by {}.", short(expected), self.route)
         return sentences(*parts, tr(whose, short(got)), wanted)
 
-    def _diagnose(self, got: list[Array]) -> str:
-        """The known mistake that gives these very results, or else a pattern in them."""
+    def _slip(self, formula: Formula, got: Sequence[Array | Exception], failed: int) -> str:
+        """A fault in an earlier step or a loop, a mistake with these very results, or a rule."""
+        with redirect_stdout(io.StringIO()):  # the student has seen what their code prints
+            if self.earlier and (hint := self.earlier(formula, self._given(self._cases[failed]))):
+                return hint
+        returned = isinstance(got[-1], np.ndarray | UnusableResult)
+        if returned and (hint := early_return(formula)):
+            return hint
         for hint, mistake in self.mistakes.items():
-            with suppress(Exception):  # a mistake may raise where the student's did not
-                pairs = zip(got, self._cases, strict=True)
-                if all(gap(one, self._evaluate(mistake, case)) < 1e-7 for one, case in pairs):
-                    return hint
-        for one, expected in zip(got, self._expected, strict=True):
-            if one.shape != expected.shape:
-                return tr(
-                    "The result has shape {}, where {} is expected.", one.shape, expected.shape
-                )
-        if factor := common_factor(got, self._expected):
-            return tr("Every result is {:.3g} times what it should be.", factor)
+            pairs = zip(got, self._cases, strict=False)
+            if all(_alike(one, self._attempt(mistake, case)) for one, case in pairs):
+                return hint
+        sides = zip(got, self._expected, self._cases, strict=False)
+        rules = [case.get("rule") for one, right, case in sides if not _alike(one, right)]
+        return sentences(*dict.fromkeys(map(str, rules))) if all(rules) else ""
+
+    def _pattern(self, got: list[Array]) -> str:
+        if hint := pattern(got, self._expected):
+            return hint
         if self.bounded and all(one.dtype.kind in "if" for one in got) and self._room(got)[0]:
             return tr("That is a bound in these cases, but it is not the one that is claimed.")
         return ""
 
     def _describe(self, case: Case) -> str:
         return ", ".join(f"{name} = {short(case[name])}" for name in self.arguments)
+
+
+def _alike(one: Array | Exception, other: Array | Exception) -> bool:
+    if isinstance(one, Exception) or isinstance(other, Exception):
+        return repr(one) == repr(other)
+    return gap(one, other) < 1e-7
+
+
+def _names_of(thing: object, names: Mapping[str, object]) -> list[str]:
+    return [name for name, value in names.items() if value is thing]
+
+
+def _callers_names_of(thing: object) -> list[str]:
+    """Its global names in the code that called the check."""
+    frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
+    caller = next(frame for frame in frames if frame.f_globals is not globals())
+    return _names_of(thing, caller.f_globals)
 
 
 def _asked(function: Formula, case: Case, skip: int = 0) -> Case:

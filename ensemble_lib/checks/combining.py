@@ -157,6 +157,9 @@ check_majority_vote = Check(
         tr("Exactly half is no majority: 2 votes of 4 must be rejected."): (
             lambda v: _commonest(v) if v.count(_commonest(v)) >= len(v) / 2 else REJECT
         ),
+        tr("// rounds down, so 2 votes of 5 win here. A majority is more than half."): (
+            lambda v: _commonest(v) if v.count(_commonest(v)) >= len(v) // 2 else REJECT
+        ),
         tr("That is the plurality vote. With no majority, return REJECT."): _commonest,
         tr('Return REJECT itself. The text "REJECT" could be a label.'): (
             lambda v: "REJECT" if (winner := _outnumbers_the_rest(v)) is REJECT else winner

@@ -59,6 +59,9 @@ check_derivatives = Check(
             F - y,
             F * (1 - F),
         ),
+        tr("1 + exp(−F) needs brackets of its own."): (
+            lambda y, F: (1 + np.exp(-F) - y, (1 + np.exp(-F)) * -np.exp(-F))
+        ),
         tr("That p is the probability of class 0. Use exp(−F) in the denominator."): (
             lambda y, F: log_loss_derivatives(y, -F)
         ),
@@ -98,6 +101,9 @@ check_leaf_value = Check(
             lambda G, H, reg_lambda: G / (H + reg_lambda)
         ),
         tr("The penalty λ is missing from the denominator."): lambda G, H, reg_lambda: -G / H,
+        tr("That is the least objective. Return the w that reaches it."): (
+            lambda G, H, reg_lambda: -(G**2) / (H + reg_lambda) / 2
+        ),
         tr("Put brackets round H + λ."): lambda G, H, reg_lambda: -G / H + reg_lambda,
     },
 )
@@ -133,6 +139,17 @@ check_split_gain = Check(
         ),
         tr("The leaf before the split is one leaf, so its denominator has λ only once."): (
             lambda G_L, H_L, G_R, H_R, lam: split_gain(G_L, H_L + lam, G_R, H_R + lam, 0)
+        ),
+        tr("G*2 doubles G. Its square is G**2."): lambda G_L, H_L, G_R, H_R, lam: (
+            2 * (G_L / (H_L + lam) + G_R / (H_R + lam) - (G_L + G_R) / (H_L + H_R + lam))
+        ),
+        tr("In the last term, add G_L and G_R first, and then square their sum."): (
+            lambda G_L, H_L, G_R, H_R, lam: (
+                split_gain(G_L, H_L, G_R, H_R, lam) + 2 * G_L * G_R / (H_L + H_R + lam)
+            )
+        ),
+        tr("Put brackets round each denominator."): lambda G_L, H_L, G_R, H_R, lam: (
+            G_L**2 / H_L + lam + G_R**2 / H_R + lam - (G_L + G_R) ** 2 / H_L + H_R + lam
         ),
         tr("The penalty λ is missing from the denominators."): (
             lambda G_L, H_L, G_R, H_R, lam: split_gain(G_L, H_L, G_R, H_R, 0)

@@ -1,12 +1,13 @@
 """Comparing two results, and showing them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from ensemble_lib.base.arrays import Array, Floats
+from ensemble_lib.base.words import tr
 
 
 def as_result(value: Any) -> Array:
@@ -35,10 +36,32 @@ def gap(got: Array, expected: Array) -> float:
     return float(gaps(got, expected).max(initial=0))
 
 
-def common_factor(these: Sequence[Array], those: Sequence[Array]) -> float | None:
+def pattern(got: Sequence[Array], expected: Sequence[Array]) -> str:
+    """A hint from the way in which wrong results differ from the right ones, over all cases."""
+    pairs = list(zip(got, expected, strict=True))
+
+    def always(change: Callable[[Array], Array]) -> bool:
+        return all(gap(one, change(right)) < 1e-7 for one, right in pairs)
+
+    if always(np.transpose) and not always(np.asarray):
+        return tr("Rows and columns are swapped.")
+    for one, right in pairs:
+        if one.shape != right.shape:
+            return tr("The result has shape {}, where {} is expected.", one.shape, right.shape)
+    if not _numeric(*got, *expected):
+        return ""
+    if all(np.isin(right, (-1, 1)).all() for right in expected):
+        if all(np.isin(one, (0, 1)).all() for one in got) and not always(np.abs):
+            return tr("These are 1 and 0, or True and False. The labels are +1 and −1.")
+    elif always(np.trunc) and not always(np.asarray):
+        return tr("The fractions are dropped. An array of integers cannot hold them: use floats.")
+    if factor := _common_factor(got, expected):
+        return tr("Every result is {:.3g} times what it should be.", factor)
+    return ""
+
+
+def _common_factor(these: Sequence[Array], those: Sequence[Array]) -> float | None:
     """The number, other than 0 and 1, by which all of these results are multiples of those."""
-    if not all(a.shape == b.shape and _numeric(a, b) for a, b in zip(these, those, strict=True)):
-        return None
     mine, other = (np.concatenate([1.0 * a.ravel() for a in side]) for side in (these, those))
     sizeable = np.isfinite(other) & (abs(other) > 1e-3)
     ratios = mine[sizeable] / other[sizeable]

@@ -29,6 +29,8 @@ class Verdict:
     arguments: tuple[
         str, ...
     ] = ()  #: for the library's own formula, what a reader's would be given
+    yours: bool = False  #: whether the function is the reader's own, and not the library's
+    calls: tuple[str, ...] = ()  #: if so, "check_…(name)" for each name that the function has
 
     def __bool__(self) -> bool:
         return self.outcome == "holds"
@@ -38,13 +40,14 @@ class Verdict:
 
     def _repr_html_(self) -> str:
         color = LOOKS[self.outcome][1]
+        marks = f'data-verdict="{self.outcome}" data-calls="{plain(" ".join(self.calls))}"'
         if self:
             claim, *evidence = map(plain, self._lines)
             names = plain(", ".join(self.arguments))
             invitation = tr("To try your own formula, hand the check a function of ({}).", names)
             summary = sentences(tr(HEADLINES["holds"]), claim)
             return (
-                f'<details class="verdict" data-verdict="holds" data-arguments="{names}" {QUIET}>'
+                f'<details class="verdict" {marks} data-arguments="{names}" {QUIET}>'
                 f'<summary><b style="color:{color}">✓</b> {summary}</summary>'
                 f"{'<br>'.join([*evidence, *[invitation] * bool(names)])}</details>"
             )
@@ -52,9 +55,7 @@ class Verdict:
             f"border-left:4px solid {color};background:{color}18;padding:.4em .8em;font-size:.92em"
         )
         text = sentences(f"<b>{self._headline}</b>", "<br>".join(map(plain, self._lines)))
-        return (
-            f'<div data-verdict="{self.outcome}" style="{box};overflow-wrap:anywhere">{text}</div>'
-        )
+        return f'<div {marks} style="{box};overflow-wrap:anywhere">{text}</div>'
 
     @property
     def _headline(self) -> str:

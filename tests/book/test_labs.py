@@ -42,7 +42,6 @@ def run(monkeypatch):
         for source, solution in cells_of(lab):
             if STUB in source:
                 step += 1
-                exec(source, names)
                 source = attempt(step, source, solution)
             exec(source, names)
             if step == last_step:
@@ -111,6 +110,55 @@ def test_bad_steps_among_good_ones_are_named_and_crash_nothing(lab, body, run, c
     assert drawn(names) == LABS[lab][1]
 
 
+@pytest.mark.parametrize("call", ["()", "(check_weighted_error.formula)", "(borrowed)"])
+def test_the_librarys_formula_is_not_the_students_step(call, run, capsys):
+    names = run("adaboost", solved)
+    exec("formula = check_weighted_error.formula\nborrowed = lambda *a: formula(*a)", names)
+    verdict = eval(f"check_weighted_error{call}", names)
+    assert verdict and not verdict.calls
+    assert names["yours_or_library"]("yours", "ours", [verdict]) == "ours"
+    assert "Step 1: the function is the library's" in capsys.readouterr().out
+
+
+def solved_with(old, new):
+    return lambda step, stub, solution: solution.replace(old, new)
+
+
+def test_one_attribute_at_each_node_makes_the_students_bagging_a_forest(run):
+    bag = run("bagging", solved)["model"]
+    names = run("bagging", solved_with("Classifier()", "Classifier(max_features=1)"))
+    assert drawn(names) == "MyBagging"
+    leaves = [sum(tree.get_n_leaves() for tree in one.trees_) for one in (bag, names["model"])]
+    assert leaves[0] < leaves[1]
+
+
+def test_a_loop_that_stops_at_a_perfect_stump_still_holds(run):
+    line = "        alpha = my_say("
+    stop = (
+        "        if (h == y).all():\n            return [*stumps, stump], [*says, 1 + sum(says)]\n"
+    )
+    names = run("adaboost", solved_with(line, stop + line))
+    assert drawn(names) == "MyAdaBoost"
+    labels = np.where(names["X"][:, 0] > 0.5, 1, -1)
+    assert (names["MyAdaBoost"](5).fit(names["X"], labels).predict(names["X"]) == labels).all()
+
+
+def test_a_learner_may_be_added_to_the_four_where_they_are_listed(run):
+    names = run(
+        "stacking", solved_with("def my_outputs", "learners += learners[:1]\ndef my_outputs")
+    )
+    assert drawn(names) == "MyStack" and len(names["model"].weights_) == 6
+
+
+def test_the_squared_error_changes_step_1_alone(run):
+    names = run("newton", solved)
+    names["my_derivatives"] = lambda y, F: (F - y, np.ones(len(y)))
+    X, target = names["X"], names["X"][:, 1]
+    [(column, at, low, high)] = names["my_boost"](X, target, 1, 1, 0)
+    left = X[:, column] <= at
+    assert (low, high) == pytest.approx((target[left].mean(), target[~left].mean()))
+
+
 def changed_as_its_comment_says(lab, start):
     """The "Going further" cell that has this text, with the change that it suggests."""
     [source] = [source for source, _ in cells_of(lab) if start in source]
@@ -157,45 +205,3 @@ def test_without_folds_the_nearest_neighbour_takes_all_of_the_weight(run):
 def test_a_written_step_names_the_unwritten_one_that_it_needs(lab, step, needed, run):
     names = run(lab, lambda n, stub, solution: stub if n == 1 else solution, step)
     assert not names["verdict"] and f"needs {needed}, which has no body" in repr(names["verdict"])
-
-
-@pytest.mark.parametrize(
-    ("lab", "step", "right", "slip", "hint"),
-    [
-        ("adaboost", 3, " / shifted.sum()", "", "Divide by the sum"),
-        ("adaboost", 4, ", sample_weight=D", "", "never see the sample weights"),
-        ("adaboost", 4, "D = my_update", "my_update", "D never changes"),
-        ("adaboost", 5, "says[:, None] * ", "", "by its weight"),
-        ("adaboost", 2, "np.log((1 - error) / error)", "np.log(1 - error) / error", "inside"),
-        (
-            "adaboost",
-            4,
-            "says.append(alpha)",
-            "says.append(1 / (1 + np.exp(2 * alpha)))",
-            "errors ε",
-        ),
-        ("adaboost", 5, ">=", ">", "exactly 0"),
-        ("adaboost", 5, "axis=0)", "axis=0).astype(int)", "integers"),
-        ("bagging", 5, ">=", ">", "tie"),
-        ("stacking", 5, ">=", ">", "exactly 0.5"),
-        ("bagging", 1, "integers(m,", "integers(0, m - 1,", "last row"),
-        ("bagging", 2, "y[rows]", "y", "no longer match"),
-        ("bagging", 3, ">=", ">", "tie"),
-        ("bagging", 4, "~", "", "are in the sample"),
-        ("bagging", 5, "voted[covered] != y[covered]", "voted != y", "leave them out"),
-        ("stacking", 1, "[:, 1]", "[:, 0]", "column 1"),
-        ("stacking", 2, "X[~held], y[~held]", "X, y", "rows that they were fitted on"),
-        ("stacking", 3, "np.where(y == 1, 1.0, 0.0)", "y", "Use 1 and 0"),
-        ("stacking", 5, "0.5", "0", "the threshold is 0.5"),
-        ("newton", 1, "p - y", "y - p", "pseudo-residual"),
-        ("newton", 2, "-G", "G", "minus sign"),
-        ("newton", 3, " - whole", "", "before the split"),
-        ("newton", 4, "(values[:-1] + values[1:]) / 2", "values[:-1]", "midpoint"),
-        ("newton", 4, "    return best", "        return best", "first column"),
-        ("newton", 5, "F +=", "F =", "only the last stump"),
-        ("newton", 5, "rate * ", "", "rate is not used"),
-    ],
-)
-def test_a_slip_in_a_solution_is_named(lab, step, right, slip, hint, run):
-    names = run(lab, lambda n, _, code: code.replace(right, slip) if n == step else code, step)
-    assert hint in names["verdict"].hint

@@ -58,7 +58,9 @@ def test_its_cases_vary_every_size_and_use_fractions(check):
 def test_no_constant_passes_and_every_case_has_an_answer(check):
     for constant in (0, 1, 1e9, np.inf, np.nan):
         assert check(lambda *_, c=constant: c).outcome == "fails"
-    assert all(np.isfinite(one).all() for one in check._expected if one.dtype.kind == "f")
+    no_cut = [0, np.inf] if check is CHECKS["check_lab_best_cut"] else None  # as its text says
+    answers = [one for one in check._expected if one.dtype.kind == "f" and one.tolist() != no_cut]
+    assert all(np.isfinite(one).all() for one in answers)
 
 
 @pytest.mark.parametrize("name", [name for name, check in CHECKS.items() if check.bounded])

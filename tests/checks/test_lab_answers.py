@@ -32,9 +32,9 @@ def stages(says, answers, dtype=float, ripe=lambda score: score >= 0):
     return rows
 
 
-def members(X, y, samples):
+def members(X, y, samples, **settings):
     counts = [np.bincount(rows, minlength=len(y)) for rows in samples]
-    return [DecisionTreeClassifier().fit(X, y, sample_weight=one) for one in counts]
+    return [DecisionTreeClassifier(**settings).fit(X, y, sample_weight=one) for one in counts]
 
 
 def vote(answers, wins=lambda ayes, T: 2 * ayes >= T):
@@ -83,15 +83,16 @@ def dealt_like_cards(step):
     return lambda learners, X, y, fold: step(learners, X, y, np.arange(len(y)) % (max(fold) + 1))
 
 
-def best_cut(X, g, h, lam, repeats=False):
-    found = []
+def best_cut(X, g, h, lam, repeats=False, least=0, ties=(1, 1)):
+    found, ties = [], np.array(ties)
     for column, x in enumerate(X.T):
         order = x.argsort()
         x, G, H = x[order], g[order].cumsum(), h[order].cumsum()
         worth = G**2 / (H + lam) + (G[-1] - G) ** 2 / (H[-1] - H + lam)
-        places = np.flatnonzero(repeats | (np.diff(x) > 0))
-        found += [(worth[i], column, x[i : i + 2].mean()) for i in places]
-    return max(found)[1:]
+        gains = worth - G[-1] ** 2 / (H[-1] + lam)
+        places = np.flatnonzero((repeats | (np.diff(x) > 0)) & (gains[:-1] > least))
+        found += [(-gains[i], *(ties * [column, x[i : i + 2].mean()])) for i in places]
+    return tuple(ties * min(found)[1:]) if found else (0, np.inf)
 
 
 def newton_boost(X, y, T, rate, lam, start=0.0):
@@ -99,7 +100,7 @@ def newton_boost(X, y, T, rate, lam, start=0.0):
     for _ in range(T):
         g, h = odds / (1 + odds) - y, odds / (1 + odds) ** 2
         column, at = best_cut(X, g, h, lam)
-        side = 1 * (X[:, column] > at)
+        side = 1 * (X[:, int(column)] > at)
         values = -rate * np.bincount(side, g, 2) / (np.bincount(side, h, 2) + lam)
         odds *= np.exp(values[side])
         stumps.append([column, at, *values])
@@ -112,6 +113,8 @@ ANSWERS = {
         [best_cut],
         [
             partial(best_cut, repeats=True),
+            *(partial(best_cut, least=least) for least in (-np.inf, -1e-9, 1)),
+            *(partial(best_cut, ties=ties) for ties in [(-1, 1), (1, -1)]),
             lambda X, g, h, lam: best_cut(X[:, :2], g, h, lam),
             lambda X, g, h, lam: best_cut(X, g, h, 0.01),
             lambda X, g, h, lam: best_cut(X, g, h, lam)[1],
@@ -166,9 +169,14 @@ ANSWERS = {
         ],
     ),
     "members": (
-        [members],
+        [
+            members,
+            partial(members, criterion="gini"),
+            *(partial(members, max_features=1, random_state=seed) for seed in range(10)),
+        ],
         [
             lambda X, y, samples: members(X, y, samples[1:]),
+            lambda X, y, samples: members(X, y, [range(len(y))] * len(samples), max_features=1),
             lambda X, y, samples: members(X, y, samples[:5]),
             lambda X, y, samples: members(X, y, samples[::-1]),
             lambda X, y, samples: [DecisionStump().fit(X[s], y[s]) for s in samples],

@@ -1,5 +1,6 @@
 import io
 from contextlib import redirect_stdout
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -84,3 +85,19 @@ def test_verdicts_and_sheets_print_in_any_encoding(encoding):
     assert "\\" not in text.replace("\\u4e8c\\u73ed", "")
     assert ("二班" in key) == (encoding == "cp936") and "3b Ebar" in key
     assert len({len(line.replace("二班", "wide")) for line in key.splitlines()}) == 1
+
+
+def test_a_verdict_names_its_call_whether_the_check_is_the_librarys_or_a_teachers():
+    names = {"renamed": check_weighted_error, "check_ours": replace(check_weighted_error)}
+    exec("mine = lambda D, f, h: 0", names)
+    assert eval("renamed(mine)", names).calls == ("check_weighted_error(mine)",)
+    assert eval("check_ours(mine)", names).calls == ("check_ours(mine)",)
+
+
+def test_a_return_that_ends_a_search_is_not_blamed():
+    def majority(votes):
+        for label in votes:
+            if votes.count(label) > len(votes) / 2:
+                return label
+
+    assert "`return` missing" in all_checks()["check_majority_vote"](majority).hint

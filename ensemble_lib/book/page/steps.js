@@ -7,15 +7,29 @@ const STEP_STATES = {
   open: { sign: "○", words: tr("This step is not checked yet.") },
 };
 
-export function keepVerdict(cell) {
-  const outcome = [...cell.output.querySelectorAll(":scope > .eb-verdict > [data-verdict]")].at(-1)?.dataset.verdict;
-  const verdict = cell.shown.broken ? "fails" : outcome;
-  cell.entry.setVerdict(["holds", "fails"].includes(verdict) ? { outcome: verdict, ids: cell.shown.ids, mark: cell.shown.mark } : undefined);
+// Such as "check_weighted_error(my_error)", if the code's last line has it.
+const lastCall = (code) => code.replace(/#.*/g, "").trim().split("\n").at(-1).match(/\w+\(\w+\)/)?.[0] ?? "";
+
+// The last verdict of the step's own check on the step's own function. The book's cell ends with that `call`.
+function ownOutcome(cell, call) {
+  const name = call.match(/\((\w+)\)/)?.[1];
+  const afterChecks = cell.text.split(/^[^#\n]*\bcheck_\w+\s*\(/m).at(-1);
+  if (new RegExp(`^(def\\s+${name}\\b|${name}\\s*=)`, "m").test(afterChecks)) return undefined;
+  const verdicts = [...cell.output.querySelectorAll(":scope > .eb-verdict > [data-calls]")];
+  return verdicts.filter(({ dataset }) => dataset.calls.split(" ").includes(call)).at(-1)?.dataset.verdict;
 }
 
-export function stateOfStep({ entry, page }) {
-  const { outcome, ids, mark } = entry.value.verdict ?? {};
-  return outcome in STEP_STATES && Array.isArray(ids) && mark === page.markOf(ids) ? outcome : "open";
+export function keepVerdict(cell) {
+  const call = lastCall(cell.source);
+  const outcome = cell.shown.broken ? "fails" : ownOutcome(cell, call);
+  if (!outcome) cell.addOutput("note", tr("This step counts only when the cell ends with {call}, and that function is your own.", { call }));
+  cell.entry.setVerdict(["holds", "fails"].includes(outcome) ? { outcome, call, ids: cell.shown.ids, mark: cell.shown.mark } : undefined);
+}
+
+// A verdict that was stored without its `call` is that of the cell's last line.
+export function stateOfStep({ entry, page, source, text }) {
+  const { outcome, call = lastCall(text), ids, mark } = entry.value.verdict ?? {};
+  return outcome in STEP_STATES && call === lastCall(source) && Array.isArray(ids) && mark === page.markOf(ids) ? outcome : "open";
 }
 
 export function drawSteps(holder, steps) {

@@ -11,7 +11,10 @@ from ensemble_lib import (
 )
 from ensemble_lib.base.arrays import Array, Floats, Ints
 from ensemble_lib.base.words import tr
+from ensemble_lib.checks.adaboost import check_learner_weight, check_weighted_error
+from ensemble_lib.checks.boosting_derivation import check_weight_update
 from ensemble_lib.checks.check import Case, Check
+from ensemble_lib.checks.labs.earlier import Earlier, Rule
 from ensemble_lib.checks.labs.steps import as_label, draw_rows, two_items
 from ensemble_lib.checks.raised import UnusableResult
 from ensemble_lib.ensembles.adaboost import distribution_from, learner_weight, weighted_error
@@ -36,7 +39,7 @@ def _library_boost(X: Floats, y: Ints, T: int) -> tuple[list[Any], Floats]:
 
 
 def _boost(X: Floats, y: Ints, T: int, slip: str = "") -> tuple[list[Any], list[float]]:
-    first = D = np.full(len(y), 1 / len(y))
+    first = D = np.full(17 if slip == "17 rows" else len(y), 1 if slip == "ones" else 1 / len(y))
     stumps, alphas = [], []
     for _ in range(T):
         stumps.append(DecisionStump().fit(X, y, None if slip == "unweighted" else D))
@@ -46,7 +49,7 @@ def _boost(X: Floats, y: Ints, T: int, slip: str = "") -> tuple[list[Any], list[
         alphas.append(error if slip == "keeps ε" else alpha)
         if slip == "reset":
             D = distribution_from(first, alpha * y * h)
-        elif slip in ("updates by ε", "equal error"):
+        elif slip in ("updates by ε", "equal error", "ones"):
             D = distribution_from(D, (error if slip == "updates by ε" else alpha) * y * h)
         elif slip != "no update":
             D = _half_and_half(D, y, h)
@@ -71,6 +74,15 @@ def _terms(result: Any, X: Floats, T: int) -> Floats:
     return np.array([alpha * one.predict(X) for one, alpha in zip(stumps, alphas, strict=True)])
 
 
+SUMS_TO_ONE = Rule(
+    lambda D: abs(D.sum() - 1) < 1e-6,
+    tr("The sample weights come first, and must sum to 1. Start each of the m rows at 1/m."),
+)
+ARE_LABELS = Rule(
+    lambda labels: np.isin(labels, (-1, 1)).all(),
+    tr("f must be the true labels y, and h the stump's predict(X)."),
+)
+
 check_lab_boost = Check(
     claim=tr(
         "T rounds give AdaBoost's stumps and their weights α, and so its score H on every row"
@@ -82,11 +94,25 @@ check_lab_boost = Check(
     reference=lambda X, y, T: _terms(_boost(X, y, T), X, T),
     measure=_terms,
     compared=tr("α h(x) for each round and row"),
+    earlier=Earlier(
+        {
+            "my_error": check_weighted_error,
+            "my_say": check_learner_weight,
+            "my_update": check_weight_update,
+        },
+        {"D": (SUMS_TO_ONE,), "f": (ARE_LABELS,), "h": (ARE_LABELS,)},
+    ),
     mistakes={
+        tr("The check's data do not have 17 rows. Start with len(y) sample weights."): (
+            partial(_boost, slip="17 rows")
+        ),
+        tr("A round's ε was not between 0 and 1. Do the sample weights always sum to 1?"): (
+            partial(_boost, slip="ones")
+        ),
         tr("The stumps never see the sample weights. Pass sample_weight=D to fit."): (
             partial(_boost, slip="unweighted")
         ),
-        tr("D never changes. Assign the result of the update to it, inside the loop."): (
+        tr("Every round has the same D. Start it before the loop, and update it inside."): (
             partial(_boost, slip="no update")
         ),
         tr("Each update starts from equal weights. It must start from the last round's D."): (
@@ -101,7 +127,7 @@ check_lab_boost = Check(
         tr("The error is measured with equal weights. Measure it with this round's D."): (
             partial(_boost, slip="equal error")
         ),
-        tr("The list holds one stump, refitted. Make a new DecisionStump() in every round."): (
+        tr("The list holds one stump, T times. Make a new DecisionStump() in every round."): (
             partial(_boost, slip="one stump")
         ),
     },
@@ -144,7 +170,7 @@ check_lab_stages = Check(
         tr("np.sign makes a score of 0 into 0, which is no label. Call it +1."): (
             lambda says, answers: np.sign(np.cumsum(says[:, None] * answers, axis=0))
         ),
-        tr("A score of exactly 0 must give +1. Use >= and not >."): (
+        tr("A score of exactly 0 gives −1 here. It must give +1."): (
             lambda says, answers: -as_label(-np.cumsum(says[:, None] * answers, axis=0))
         ),
         tr("The scores are stored as integers, which drops their fractions. Use floats."): (
@@ -158,6 +184,15 @@ check_lab_stages = Check(
         ),
         tr("Each row is one stump's own answers. Add in the rounds before it."): (
             lambda says, answers: answers
+        ),
+        tr("Each row lacks its own round. Row t must include stump t."): (
+            lambda says, answers: as_label(np.tri(len(says), k=-1) * says @ answers)
+        ),
+        tr("Every row is the last round's. Store a new array in each round."): (
+            lambda says, answers: [as_label(says @ answers)] * len(says)
+        ),
+        tr("The weights run along the melons. says[:, None] gives one to each row."): (
+            lambda says, answers: as_label(np.cumsum(says * answers, axis=0))
         ),
         tr("That is the last round alone. Return a row for every round."): (
             lambda says, answers: as_label(says @ answers)

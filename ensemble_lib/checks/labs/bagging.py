@@ -1,17 +1,16 @@
 """Checks of the steps of the bagging lab."""
 
+from collections.abc import Collection
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from ensemble_lib import (
-    BaggingClassifier,
-    DecisionTreeClassifier,
-)
+from ensemble_lib import DecisionTreeClassifier
 from ensemble_lib.base.arrays import Array, Bools, Data, Floats, Ints
 from ensemble_lib.base.words import tr
 from ensemble_lib.checks.check import Case, Check
+from ensemble_lib.checks.labs.earlier import Earlier
 from ensemble_lib.checks.labs.steps import as_label, draw_rows
 from ensemble_lib.checks.raised import UnusableResult
 from ensemble_lib.ensembles.bagging import bootstrap_counts
@@ -63,6 +62,12 @@ check_lab_samples = Check(
         tr("The last row is never drawn. rng.integers leaves out its upper limit already."): (
             lambda m, T, rng: rng.integers(m - 1, size=(T, m))
         ),
+        tr("Row 0 is never drawn. Rows are numbered from 0 to m − 1."): (
+            lambda m, T, rng: rng.integers(1, m, size=(T, m))
+        ),
+        tr("There is no row m. Rows are numbered from 0 to m − 1."): (
+            lambda m, T, rng: rng.integers(m + 1, size=(T, m))
+        ),
         tr("Rows are numbered from 0, not from 1."): lambda m, T, rng: (
             rng.integers(m, size=(T, m)) + 1
         ),
@@ -80,16 +85,37 @@ check_lab_samples = Check(
 
 
 def _a_bag(rng: np.random.Generator) -> Case:
+    """Rows on a coarse grid, so that some are equal and yet differ in their labels."""
     case, T = draw_rows(rng, 12, 20), int(rng.integers(2, 7))
-    bag = BaggingClassifier(n_estimators=T, random_state=rng).fit(case["X"], case["y"])
-    samples = rng.permuted(np.array(bag.estimators_samples_), axis=1)
-    return case | {"bag": bag, "samples": samples, "new": rng.random((40, case["X"].shape[1]))}
+    m = len(case["y"])
+    return case | {"X": case["X"].round() / 2, "samples": rng.integers(m, size=(T, m))}
 
 
-def _answers(trees: Any, new: Floats) -> Array:
-    if hasattr(trees, "predict"):
+def _on_own_samples(trees: Any, X: Floats, samples: Ints) -> Array:
+    """On its own rows a full tree answers the same, whichever columns its nodes draw."""
+    if not isinstance(trees, Collection) or not all(hasattr(tree, "predict") for tree in trees):
         raise UnusableResult(tr("Return a list of trees, one for each sample."))
-    return np.array([tree.predict(new) for tree in trees])
+    if len(trees) != len(samples):
+        raise UnusableResult(
+            tr(
+                "There are {T} samples, but the list has the length {length}. Does the loop run "
+                "over all of the samples, with the append inside it?",
+                T=len(samples),
+                length=len(trees),
+            )
+        )
+    if len(set(map(id, trees))) == 1:
+        raise UnusableResult(
+            tr("The list holds one tree, refitted. Make a new tree for every sample.")
+        )
+    pairs = zip(trees, samples, strict=True)
+    return np.array([tree.predict_proba(X[rows])[:, -1] for tree, rows in pairs])
+
+
+def _shares_of_equal_rows(X: Floats, y: Ints, samples: Ints) -> list[list[float]]:
+    return [
+        [np.mean(y[rows][(X[rows] == x).all(axis=1)] == 1) for x in X[rows]] for rows in samples
+    ]
 
 
 def _trees(X: Floats, y: Ints, samples: Data) -> list[Any]:
@@ -100,20 +126,20 @@ check_lab_members = Check(
     claim=tr("tree t is fitted on the rows of sample t"),
     formula=_trees,
     cases=_a_bag,
-    n_cases=4,
-    route=tr("running the library's bagging on the same samples"),
-    reference=lambda bag, new: _answers(bag.estimators_, new),
-    measure=_answers,
-    compared=tr("each tree's answers on new rows"),
+    n_cases=3,
+    route=tr("counting the labels of equal rows in the sample, as a full tree's leaf does"),
+    reference=_shares_of_equal_rows,
+    measure=_on_own_samples,
+    compared=tr("each tree's probability of +1 on the rows of its own sample"),
     mistakes={
         tr("Every tree sees all of the rows. Give it X[rows] and y[rows]."): (
-            lambda X, y, samples: [DecisionTreeClassifier().fit(X, y)] * len(samples)
+            lambda X, y, samples: [DecisionTreeClassifier().fit(X, y) for _ in samples]
         ),
         tr("The labels no longer match their rows. Index y as you index X."): (
             lambda X, y, samples: [DecisionTreeClassifier().fit(X[rows], y) for rows in samples]
         ),
-        tr("The list holds one tree, refitted. Make a new tree for every sample."): (
-            lambda X, y, samples: _trees(X, y, samples[-1:]) * len(samples)
+        tr("Every tree is fitted on the first sample. Give each tree its own."): (
+            lambda X, y, samples: _trees(X, y, [samples[0]] * len(samples))
         ),
         tr("The repeats are dropped. A row that was drawn twice must count twice."): (
             lambda X, y, samples: _trees(X, y, map(np.unique, samples))
@@ -145,8 +171,23 @@ check_lab_vote = Check(
         tr("np.sign makes a tie 0, which is no label."): lambda answers: np.sign(
             answers.sum(axis=0)
         ),
-        tr("A tie goes to −1 here. Use >= and not >."): lambda answers: (
+        tr("A tie goes to −1 here. It must go to +1."): lambda answers: (
             -as_label(-answers.sum(axis=0))
+        ),
+        tr("T // 2 rounds down, so 2 votes of 5 win here. Compare the count with T / 2."): (
+            lambda answers: as_label((answers == 1).sum(axis=0) - len(answers) // 2)
+        ),
+        tr("The votes are +1 and −1, and not 1 and 0. A tie has the sum 0, so compare with 0."): (
+            lambda answers: as_label(answers.mean(axis=0) - 0.5)
+        ),
+        tr("The votes are +1 and −1, so a tie has the sum 0. A sum of 0 or more must give +1."): (
+            lambda answers: -as_label(0.5 - answers.mean(axis=0))
+        ),
+        tr("That counts the points. The number of trees is len(answers)."): (
+            lambda answers: as_label((answers == 1).sum(axis=0) - answers.shape[1] / 2)
+        ),
+        tr("That is one vote for the whole table. Sum down the trees, with axis=0."): (
+            lambda answers: as_label(answers.sum())
         ),
         tr("That is one vote for each tree. Sum down the trees, with axis=0."): (
             lambda answers: as_label(answers.sum(axis=1))
@@ -187,6 +228,9 @@ check_lab_unseen = Check(
         tr("Rows and columns are swapped. It needs a row for each tree."): (
             lambda samples: _unseen(samples).T
         ),
+        tr("m is the number of columns of samples. len(samples) is the number of trees."): (
+            lambda samples: [~np.isin(np.arange(len(samples)), rows) for rows in samples]
+        ),
         tr("The arguments of np.isin are swapped. Ask which of 0 to m − 1 are in the sample."): (
             lambda samples: np.zeros(samples.shape, dtype=bool)
         ),
@@ -194,9 +238,10 @@ check_lab_unseen = Check(
 )
 
 
-def _oob_error(answers: Ints, unseen: Bools, y: Ints, counted: Bools | None = None) -> float:
+def _oob_error(answers: Ints, unseen: Bools, y: Ints, counted: Data = None) -> float:
     wrong = as_label(np.sum(answers * unseen, axis=0)) != y
-    return float(wrong[unseen.any(axis=0) if counted is None else counted].mean())
+    counted = unseen.any(axis=0) if counted is None else counted
+    return float(wrong[counted].sum() / counted.sum())
 
 
 def _row_by_row(answers: Ints, unseen: Bools, y: Ints) -> float:
@@ -212,6 +257,7 @@ check_lab_oob_error = Check(
     n_cases=30,
     route=tr("counting the votes for one row at a time"),
     reference=_row_by_row,
+    earlier=Earlier({"my_vote": check_lab_vote}),
     mistakes={
         tr("Every tree votes on every row. Only the trees that never saw a row may judge it."): (
             lambda answers, unseen, y: _oob_error(answers, unseen | True, y)
@@ -230,13 +276,25 @@ check_lab_oob_error = Check(
                 (np.sign(np.sum(answers * unseen, axis=0)) != y)[unseen.any(axis=0)]
             )
         ),
-        tr("A tie goes to −1 here. Use >= and not >."): (
+        tr("A tie goes to −1 here. It must go to +1."): (
             lambda answers, unseen, y: _oob_error(-answers, unseen, -y)
         ),
         tr("A tree that saw the row counts as a vote for −1 here. It must have no vote."): (
             lambda answers, unseen, y: _oob_error(
                 np.where(unseen, answers, -1), unseen | True, y, unseen.any(axis=0)
             )
+        ),
+        tr("The trees that saw a row judge it here. unseen is True for those that may."): (
+            lambda answers, unseen, y: _oob_error(answers, ~unseen, y, unseen.any(axis=0))
+        ),
+        tr("A row is counted only if no tree saw it. One tree that never saw it is enough."): (
+            lambda answers, unseen, y: _oob_error(answers, unseen, y, unseen.all(axis=0))
+        ),
+        tr("A row with a tied vote is left out here. It has a vote, which goes to +1."): (
+            lambda answers, unseen, y: _oob_error(answers, unseen, y, sum(answers * unseen) != 0)
+        ),
+        tr("That is the number of wrong rows. Divide by the rows that have a vote."): (
+            lambda answers, unseen, y: _oob_error(answers, unseen, y) * unseen.any(axis=0).sum()
         ),
         tr("That is the accuracy. Count the rows that are wrong."): (
             lambda answers, unseen, y: 1 - _oob_error(answers, unseen, y)

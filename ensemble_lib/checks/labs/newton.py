@@ -7,11 +7,17 @@ from typing import Any
 import numpy as np
 
 from ensemble_lib import NewtonBoostingClassifier
-from ensemble_lib.base.arrays import Floats, Ints
+from ensemble_lib.base.arrays import Bools, Floats, Ints
 from ensemble_lib.base.words import tr
 from ensemble_lib.checks.check import Case, Check
+from ensemble_lib.checks.labs.earlier import Earlier, Rule
 from ensemble_lib.checks.labs.steps import draw_rows, two_items
-from ensemble_lib.checks.newton import log_loss_derivatives
+from ensemble_lib.checks.newton import (
+    check_derivatives,
+    check_leaf_value,
+    check_split_gain,
+    log_loss_derivatives,
+)
 from ensemble_lib.checks.raised import UnusableResult
 from ensemble_lib.learners.engine import Bins
 from ensemble_lib.learners.newton_tree import NewtonGrower, leaf_value
@@ -20,15 +26,16 @@ Stump = tuple[int, float, float, float]
 
 
 def _ranked_cuts(X: Floats, g: Floats, h: Floats, lam: float) -> list[tuple[float, int, float]]:
-    """Every cut, with the change that it makes to the objective. The best comes first."""
+    """Every cut, with its change to the objective. The best leads, and of equals the first."""
 
-    def least(rows: Any) -> float:
-        w = leaf_value(g[rows].sum(), h[rows].sum(), lam)
-        return float(np.sum(g[rows] * w + h[rows] * w**2 / 2) + lam * w**2 / 2)
+    def least(leaves: Bools) -> Floats:
+        w = -(leaves @ g) / (leaves @ h + lam)
+        return np.sum(leaves * (np.outer(w, g) + np.outer(w**2, h) / 2), axis=1) + lam * w**2 / 2
 
-    whole = least(slice(None))
-    cuts = ((j, (a + b) / 2) for j, x in enumerate(X.T) for a, b in pairwise(np.unique(x)))
-    return sorted((least(X[:, j] <= at) + least(X[:, j] > at) - whole, j, at) for j, at in cuts)
+    cuts = [(j, (a + b) / 2) for j, x in enumerate(X.T) for a, b in pairwise(sorted(set(x)))]
+    left = np.array([X[:, j] <= at for j, at in cuts], dtype=bool).reshape(-1, len(X))
+    changes = least(left) + least(~left) - least(left | ~left)
+    return sorted((change, j, at) for change, (j, at) in zip(changes.round(12), cuts, strict=True))
 
 
 def _is_clear(X: Floats, g: Floats, h: Floats, lam: float) -> bool:
@@ -39,9 +46,12 @@ def _is_clear(X: Floats, g: Floats, h: Floats, lam: float) -> bool:
 
 def _cut(X: Floats, g: Floats, h: Floats, lam: float, slip: str = "") -> tuple[int, float]:
     ranked = _ranked_cuts(X[:, :1] if slip == "one column" else X, g, h, lam)
-    if ranked[0][0] >= 0:
+    if slip == "last column":
+        ranked = [cut for cut in ranked if cut[1] == X.shape[1] - 1]
+    ranked = [cut for cut in ranked if cut[0] < 0]
+    if not ranked:
         return 0, np.inf
-    _, column, at = ranked[-1 if slip == "least" else 0]
+    _, column, at = max(ranked, key=lambda cut: cut[1:]) if slip == "no record" else ranked[0]
     x = X[:, column]
     return column, x[x <= at].max() if slip == "no midpoint" else at
 
@@ -49,7 +59,7 @@ def _cut(X: Floats, g: Floats, h: Floats, lam: float, slip: str = "") -> tuple[i
 def _library_cut(X: Floats, g: Floats, h: Floats, lam: float) -> tuple[int, float]:
     grower = NewtonGrower(Bins(X, np.ones(len(X)), 256), 1, lam, 0, 0)
     tree, _ = grower.grow(g + 1j * h, np.arange(X.shape[1]))
-    return tree.feature[0], tree.threshold[0]
+    return max(tree.feature[0], 0), tree.threshold[0]
 
 
 def _some_rows(rng: np.random.Generator) -> Case:
@@ -58,7 +68,7 @@ def _some_rows(rng: np.random.Generator) -> Case:
     return {"X": case["X"].round(1), "y": (case["y"] + 1) // 2, "lam": rng.uniform(0.2, 3)}
 
 
-def _a_node(rng: np.random.Generator) -> Case:
+def _one_best(rng: np.random.Generator) -> Case:
     while True:
         case = _some_rows(rng)
         g, h = log_loss_derivatives(case["y"], rng.normal(0, 2, len(case["y"])))
@@ -66,20 +76,69 @@ def _a_node(rng: np.random.Generator) -> Case:
             return case | {"g": g, "h": h}
 
 
+def _a_tie(rng: np.random.Generator) -> Case:
+    """The first and the last cut of each column are best. Eighths add up with no rounding."""
+    m, d = rng.integers([2, 1], [4, 4])
+    order = rng.permutation(2 * m)
+    X = order[:, None] / 2 - np.arange(d)
+    g = np.r_[-6, np.resize([5, -5], 2 * m - 2), 6] / 8
+    return {"X": X, "g": g[order], "h": np.full(2 * m, 1 / 4), "lam": rng.integers(1, 5) / 2}
+
+
+def _no_gain(rng: np.random.Generator) -> Case:
+    """Rows that all ask for the same step. Without λ every gain is 0, and with it negative."""
+    X = _some_rows(rng)["X"]
+    g, h = np.full(len(X), -1 / 2), np.full(len(X), 1 / 4)
+    return {"X": X, "g": g, "h": h, "lam": float(rng.integers(2))}
+
+
+def _no_cut(rng: np.random.Generator) -> Case:
+    case = _one_best(rng)
+    return case | {"X": np.full_like(case["X"], 0.5)}
+
+
+def _a_node(rng: np.random.Generator) -> Case:
+    kind = rng.random()
+    if kind < 0.55:
+        return _one_best(rng)
+    if kind < 0.75:
+        return _a_tie(rng) | {"rule": tr("Of cuts with equal gains, keep the first.")}
+    case = _no_gain(rng) if kind < 0.9 else _no_cut(rng)
+    return case | {"rule": tr("If no gain is above 0, return 0, np.inf.")}
+
+
+ONE_NUMBER = Rule(lambda total: total.ndim == 0, tr("It must be one number: the sum over a leaf."))
+NOT_NEGATIVE = Rule(
+    lambda h: not (h < 0).any(), tr("A Hessian is never negative. Are the arguments in order?")
+)
+ONE_OR_ZERO = Rule(lambda y: np.isin(y, (0, 1)).all(), tr("The labels, 1 or 0, come first."))
+RULES = {
+    **dict.fromkeys(["G", "G_L", "G_R"], (ONE_NUMBER,)),
+    **dict.fromkeys(["H", "H_L", "H_R"], (ONE_NUMBER, NOT_NEGATIVE)),
+    "h": (NOT_NEGATIVE,),
+    "y": (ONE_OR_ZERO,),
+}
+
 check_lab_best_cut = Check(
     claim=tr("the column and the threshold are those of the greatest gain"),
     formula=_library_cut,
     cases=_a_node,
-    n_cases=25,
+    n_cases=30,
     route=tr("working out the objective after every cut"),
     reference=lambda X, g, h, lam: _cut(X, g, h, lam),
     measure=lambda result: two_items(result, tr("the column and the threshold")),
+    earlier=Earlier({"my_gain": check_split_gain}, RULES),
     compared=tr("the column and the threshold"),
     mistakes={
-        tr("Only the first column is searched. Is the return inside the loop?"): (
+        tr("Only the first column is searched. Loop over all of them."): (
             partial(_cut, slip="one column")
         ),
-        tr("That is the cut of least gain. Keep the greatest."): partial(_cut, slip="least"),
+        tr("Only the last column counts. Start the best gain before the loop over the columns."): (
+            partial(_cut, slip="last column")
+        ),
+        tr("That is the last cut with a positive gain. Keep the best gain with the best cut."): (
+            partial(_cut, slip="no record")
+        ),
         tr("The threshold is a row's own value. Take the midpoint between it and the next."): (
             partial(_cut, slip="no midpoint")
         ),
@@ -94,16 +153,18 @@ check_lab_best_cut = Check(
 
 
 def _boost(X: Floats, y: Ints, T: int, rate: float, lam: float, slip: str = "") -> list[Stump]:
-    F, stumps = np.zeros(len(y)), []
+    F, stumps = np.full(len(y), 0.5 if slip == "from ½" else 0), []
     for _ in range(T):
         g, h = log_loss_derivatives(y, F)
         column, at = _cut(X, g, h, lam)
         left = X[:, column] <= at
         w = np.array([leaf_value(g[side].sum(), h[side].sum(), lam) for side in (left, ~left)])
+        w /= {"left whole": np.array([rate, 1]), "right whole": np.array([1, rate])}.get(slip, 1)
         low, high = w if slip == "stored whole" else rate * w
         stumps.append((column, at, low, high))
-        if slip != "no update":
-            F = (0 if slip == "reset" else F) + rate * np.where(left, *w)
+        share = {"no update": 0, "added whole": 1, "twice": rate**2, "minus": -rate}.get(slip, rate)
+        step = share * np.where(left != (slip == "sides"), *w)
+        F = step if slip == "reset" else F + step
     return stumps
 
 
@@ -150,14 +211,42 @@ check_lab_newton_boost = Check(
     route=tr("boosting with a search of every cut, and no histogram"),
     reference=lambda X, y, T, rate, lam: _boost(X, y, T, rate, lam),
     measure=_as_table,
+    earlier=Earlier(
+        {
+            "my_derivatives": check_derivatives,
+            "my_value": check_leaf_value,
+            "my_gain": check_split_gain,
+            "my_cut": check_lab_best_cut,
+        },
+        RULES,
+    ),
     compared=tr("the four numbers of each stump"),
     mistakes={
-        tr("Every stump is the same. Add each one to F, and work out g and h inside the loop."): (
-            partial(_boost, slip="no update")
-        ),
+        tr(
+            "Every stump is the same. Start F before the loop. "
+            "Inside it, work out g and h, and add the new stump to F."
+        ): (partial(_boost, slip="no update")),
         tr("F holds only the last stump. Add to it, with +=."): partial(_boost, slip="reset"),
         tr("The stored values must be multiplied by the rate too."): (
             partial(_boost, slip="stored whole")
+        ),
+        tr("low must be multiplied by the rate too."): partial(_boost, slip="left whole"),
+        tr("high must be multiplied by the rate too."): partial(_boost, slip="right whole"),
+        tr("What is added to F must be multiplied by the rate too."): (
+            partial(_boost, slip="added whole")
+        ),
+        tr("What is added to F is multiplied by the rate twice."): partial(_boost, slip="twice"),
+        tr("The values are subtracted from F. They have their minus sign already, so add them."): (
+            partial(_boost, slip="minus")
+        ),
+        tr("Each row gets the other leaf's value. The rows on the left get low."): (
+            partial(_boost, slip="sides")
+        ),
+        tr("The stored values have changed places. low is the left leaf's, whatever its size."): (
+            lambda *given: [(j, at, high, low) for j, at, low, high in _boost(*given)]
+        ),
+        tr("The scores start at 0.5, which is a probability. Start them at 0."): (
+            partial(_boost, slip="from ½")
         ),
         tr("The rate is not used. Multiply both leaf values by it."): (
             lambda X, y, T, rate, lam: _boost(X, y, T, 1, lam)

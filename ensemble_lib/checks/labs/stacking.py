@@ -17,8 +17,10 @@ from ensemble_lib import (
 from ensemble_lib.base.arrays import Array, Data, Floats, Ints
 from ensemble_lib.base.words import tr
 from ensemble_lib.checks.check import Case, Check
+from ensemble_lib.checks.labs.earlier import Earlier
 from ensemble_lib.checks.labs.steps import as_label, draw_rows, two_items
 from ensemble_lib.checks.numerics import line_by_descent
+from ensemble_lib.checks.raised import UnusableResult
 
 
 @dataclass
@@ -103,6 +105,9 @@ check_lab_outputs = Check(
         tr("Rows and columns are swapped. np.column_stack gives each member a column."): (
             lambda members, X: _outputs(members, X).T
         ),
+        tr("[1] is the second row. Take the second column, with [:, 1]."): (
+            lambda members, X: np.column_stack([one.predict_proba(X)[1] for one in members])
+        ),
         tr("Both of each member's columns are kept. Take [:, 1] alone."): (
             lambda members, X: np.hstack([member.predict_proba(X) for member in members])
         ),
@@ -112,7 +117,7 @@ check_lab_outputs = Check(
 
 def _out_of_fold(learners: Any, X: Floats, y: Ints, fold: Ints, slip: str = "") -> Floats:
     Z = np.zeros((len(y), len(learners)))
-    for k in np.unique(fold)[: -1 if slip == "a fold short" else None]:
+    for k in np.unique(fold)[int(slip == "from 1") : -1 if slip == "a fold short" else None]:
         train = {"all": fold >= 0, "own fold": fold == k}.get(slip, fold != k)
         members = [_fitted(learner, X[train], y[train]) for learner in learners]
         Z[fold == k] = _outputs(members, X[fold == k])
@@ -134,6 +139,7 @@ check_lab_out_of_fold = Check(
     n_cases=3,
     route=tr("fitting new members for every row, without its fold"),
     reference=_refitted_for_each_row,
+    earlier=Earlier({"my_outputs": check_lab_outputs}),
     mistakes={
         tr("The members are asked about rows that they were fitted on. Fit on fold != k."): (
             partial(_out_of_fold, slip="all")
@@ -144,6 +150,7 @@ check_lab_out_of_fold = Check(
         tr("The rows come out fold by fold, so they no longer match y. Write into Z[fold == k]."): (
             partial(_out_of_fold, slip="fold order")
         ),
+        tr("Fold 0 is left out. Loop over np.unique(fold)."): partial(_out_of_fold, slip="from 1"),
         tr("The last fold is left out. Loop over np.unique(fold)."): (
             partial(_out_of_fold, slip="a fold short")
         ),
@@ -156,6 +163,12 @@ def _library_weights(Z: Floats, y: Array) -> Floats:
     return np.r_[line.intercept_, line.coef_]
 
 
+def _one_array(weights: Any) -> Any:
+    if isinstance(weights, tuple) and np.ndim(weights[0]):
+        raise UnusableResult(tr("Return one array. Of what np.linalg.lstsq returns, take [0]."))
+    return weights
+
+
 check_lab_weights = Check(
     claim=tr("w₀ + w₁z₁ + … + wₜzₜ is as near as it can be to 1 on the +1 rows and 0 on the rest"),
     formula=_library_weights,
@@ -163,10 +176,15 @@ check_lab_weights = Check(
     n_cases=8,
     route=tr("searching for the weights with the least squared error"),
     reference=lambda Z, y: line_by_descent(Z, y > 0),
+    measure=_one_array,
+    compared=tr("the weights"),
     tolerance=1e-6,
     mistakes={
         tr("The intercept is missing. Put a column of ones before Z."): (
             lambda Z, y: np.linalg.lstsq(Z, 1.0 * (y > 0), rcond=None)[0]
+        ),
+        tr("The target is 1 for the label −1 here. It must be 1 for +1."): (
+            lambda Z, y: _library_weights(Z, -y)
         ),
         tr("The intercept comes last. Put the column of ones first."): (
             lambda Z, y: np.roll(_library_weights(Z, y), -1)
@@ -188,6 +206,15 @@ def _response(members: Sequence[Any], weights: Floats, X: Floats) -> Floats:
     return weights[0] + _outputs(members, X) @ weights[1:]
 
 
+def _stacks_response(result: Any, X: Floats) -> Floats:
+    members, weights = two_items(result, tr("the members and the weights"))
+    if not all(hasattr(member, "predict") for member in members):
+        raise UnusableResult(tr("Return the list of members first, and the weights second."))
+    if not all(hasattr(member, "classes_") for member in members):
+        raise UnusableResult(tr("These learners are not fitted. Return the members from fit_all."))
+    return _response(members, weights, X)
+
+
 def _response_by_parts(learners: Any, members: Any, X: Floats, y: Ints, fold: Ints) -> Floats:
     Z = _refitted_for_each_row(learners, X, y, fold)
     return _response(members, line_by_descent(Z, y > 0), X)
@@ -200,7 +227,14 @@ check_lab_stack = Check(
     n_cases=3,
     route=tr("fitting new members for every row, then searching for the best weights"),
     reference=_response_by_parts,
-    measure=lambda result, X: _response(*two_items(result, tr("the members and the weights")), X),
+    measure=_stacks_response,
+    earlier=Earlier(
+        {
+            "my_outputs": check_lab_outputs,
+            "my_out_of_fold": check_lab_out_of_fold,
+            "my_weights": check_lab_weights,
+        }
+    ),
     compared=tr("the stack's response on each row"),
     tolerance=1e-6,
     mistakes={
@@ -230,11 +264,12 @@ check_lab_predict = Check(
     n_cases=6,
     route=tr("testing whether each row's response is nearer to 1 or to 0"),
     reference=_nearer_target,
+    earlier=Earlier({"my_outputs": check_lab_outputs}),
     mistakes={
         tr("The targets were 1 and 0, so the threshold is 0.5 and not 0."): partial(
             _predict, bar=0
         ),
-        tr("A response of exactly 0.5 must give +1. Use >= and not >."): partial(
+        tr("A response of exactly 0.5 gives −1 here. It must give +1."): partial(
             _predict, bar=0.501
         ),
         tr("np.sign makes a response of exactly 0.5 into 0, which is no label. Call it +1."): (
@@ -244,8 +279,8 @@ check_lab_predict = Check(
             lambda members, weights, X: _predict(members, weights, X, 0.5 + weights[0])
         ),
         tr("These are the responses. Turn them into +1 and −1."): _response,
-        tr("These are 1 and 0, or True and False. The labels are +1 and −1."): (
-            lambda members, weights, X: _predict(members, weights, X) > 0
+        tr("weights[0] is the intercept. The members' weights are weights[1:]."): (
+            lambda members, weights, X: _outputs(members, X) @ weights
         ),
     },
 )

@@ -14,7 +14,7 @@ from ensemble_lib.checks.verdict import Verdict
 
 def yours_or_library(yours: Any, library: Any, steps: Sequence[Verdict]) -> Any:
     """Your model if every step holds, and otherwise the library's. It prints which, and why."""
-    faults = [_fault(n, step) for n, step in enumerate(steps, start=1) if not step]
+    faults = [fault for n, step in enumerate(steps, start=1) if (fault := _fault(n, step))]
     if faults:
         print(*faults, tr("So this is the library's model, in the place of yours."), sep="\n")
         return library
@@ -25,7 +25,9 @@ def yours_or_library(yours: Any, library: Any, steps: Sequence[Verdict]) -> Any:
 def _fault(n: int, step: Verdict) -> str:
     if step.outcome == "fails":
         return tr("Step {n}: fails.", n=n)
-    return tr("Step {n}: not attempted.", n=n)
+    if not step:
+        return tr("Step {n}: not attempted.", n=n)
+    return "" if step.yours else tr("Step {n}: the function is the library's, and not yours.", n=n)
 
 
 def draw_rows(rng: np.random.Generator, least: int, most: int) -> Case:
