@@ -28,8 +28,8 @@ ATTEMPTS = [
 ]
 
 
-def test_only_the_students_own_function_ticks_a_step(page, book):
-    cells = Cells(page, f"{book}/lab-adaboost.html")
+def test_only_the_students_own_function_ticks_a_step(tab, book):
+    cells = Cells(tab, f"{book}/lab-adaboost.html")
     for code, state in ATTEMPTS:
         output = cells.run(cells.step(1), START + code)
         assert cells.steps()[0] == state, code
@@ -39,9 +39,9 @@ def test_only_the_students_own_function_ticks_a_step(page, book):
     cells.run(cells.step(2), cells.solution(2))
     cells.run(cells.step(3), f"{cells.solution(3)}\ncheck_weight_update()")
     assert cells.steps()[1:3] == ["holds", "holds"]
-    for key, stored in page.evaluate("Object.entries(localStorage)"):
+    for key, stored in tab.evaluate("Object.entries(localStorage)"):
         if '"verdict"' in stored:
             entry = json.loads(stored)
             del entry["verdict"]["call"]
-            page.evaluate("([key, text]) => localStorage[key] = text", [key, json.dumps(entry)])
-    assert Cells(page).steps()[1:3] == ["holds", "open"]
+            tab.evaluate("([key, text]) => localStorage[key] = text", [key, json.dumps(entry)])
+    assert Cells(tab).steps()[1:3] == ["holds", "open"]
