@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from ensemble_lib import NewtonBoostingClassifier
 from ensemble_lib.base.arrays import Array, Data, Floats
 from ensemble_lib.base.words import tr, trc
-from ensemble_lib.datasets import make_moons
-from ensemble_lib.ensembles.newton_boosting import derivatives, mean_loss
+from ensemble_lib.datasets import make_circles
+from ensemble_lib.ensembles.newton_boosting import derivatives, mean_loss, rounds_since_best
 from ensemble_lib.ensembles.rows import Rows
 from ensemble_lib.figures.kit import (
     MELONS,
@@ -247,27 +246,23 @@ bins_and_cut = Figure(
     scene=bins_scene,
 )
 
-MOST_ROUNDS = 80
+MOST_ROUNDS = 120
 
 
-def boost_moons(rate: float, patience: int | None) -> NewtonBoostingClassifier:
-    """Trees of depth 3 on 200 noisy points, watched on 500 others."""
-    train, held = make_moons(200, 0.15, random_state=0), make_moons(500, 0.15, random_state=99)
-    model = NewtonBoostingClassifier(MOST_ROUNDS, rate, 3, early_stopping_rounds=patience)
-    return model.fit(train.X, train.y, eval_set=[(held.X, held.y)])
-
-
-@lru_cache
-def _whole_run(rate: float) -> tuple[Floats, Floats]:
-    model, train = boost_moons(rate, None), make_moons(200, 0.15, random_state=0)
+def loss_curves(rate: float, sample: int = 0) -> tuple[Floats, Floats]:
+    """The loss after each round of trees of depth 2: on their 200 points, and on 500 others."""
+    train, held = make_circles(200, 0.1, sample), make_circles(500, 0.1, 99 + sample)
+    model = NewtonBoostingClassifier(MOST_ROUNDS, rate, 2)
+    model.fit(train.X, train.y, eval_set=[(held.X, held.y)])
     rows = Rows(train.X, model.labels_.encode(train.y), np.ones(200), model.labels_)
     losses = [mean_loss(rows, F[:, None]) for F in model.staged_decision_function(train.X)]
     return np.array(losses), model.validation_losses_
 
 
-def stopping_scene(model: NewtonBoostingClassifier, rate: float) -> Scene:
-    (train, held), rounds = _whole_run(rate), np.arange(1, MOST_ROUNDS + 1)
-    stop, kept = len(model.validation_losses_), len(model.estimators_)
+def stopping_scene(curves: tuple[Floats, Floats], patience: int) -> Scene:
+    (train, held), rounds = curves, np.arange(1, MOST_ROUNDS + 1)
+    stop = next((t for t in rounds if rounds_since_best(held[:t]) == patience), MOST_ROUNDS)
+    kept = int(stop - rounds_since_best(held[:stop]))
     marks = [
         Line(rounds, train, color="purple", opacity=0.45),
         Line(rounds, held, color="blue", opacity=0.45),
@@ -276,7 +271,7 @@ def stopping_scene(model: NewtonBoostingClassifier, rate: float) -> Scene:
         Rule(x=stop, color="grey", label=tr("stop")),
         Points([kept], [held[kept - 1]], color="blue", size=1.2, label=tr("last round kept")),
     ]
-    axes = Axis(tr("round"), 0, MOST_ROUNDS), Axis(tr("mean log loss"), 0, 0.8)
+    axes = Axis(tr("round"), 0, MOST_ROUNDS), Axis(tr("mean log loss"), 0, 0.7)
     panel = Panel(tr("Training stops after round {}", stop), *axes, marks, aspect=0.62)
     return Scene([panel], {tr("Rounds kept"): kept, tr("Validation loss"): held[kept - 1]})
 
@@ -284,7 +279,7 @@ def stopping_scene(model: NewtonBoostingClassifier, rate: float) -> Scene:
 stopping_round = Figure(
     name="stopping-round",
     caption=tr(
-        "Trees of depth 3 learn 200 noisy points from two moons, and 500 other points are the "
+        "Trees of depth 2 learn 200 noisy points from two circles, and 500 other points are the "
         "validation set. The faint curves show what would happen without stopping."
     ),
     description=tr(
@@ -295,6 +290,6 @@ stopping_round = Figure(
         Slider("rate", tr("Learning rate η"), [0.1, 0.3, 1], 0.3),
         Slider("patience", tr("Patience"), [1, 3, 10, 20], 10),
     ],
-    prepare=boost_moons,
+    prepare=loss_curves,
     scene=stopping_scene,
 )

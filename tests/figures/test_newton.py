@@ -7,14 +7,16 @@ import pytest
 import xgboost
 
 from ensemble_lib import NewtonBoostingClassifier
-from ensemble_lib.datasets import make_moons, make_xor
+from ensemble_lib.datasets import make_circles, make_xor
 from ensemble_lib.figures.kit import MELONS, Text
 from ensemble_lib.figures.newton import (
     bins_and_cut,
     leaf_parabola,
     leaf_step,
+    loss_curves,
     penalised_tree,
     stopping_round,
+    stopping_scene,
 )
 
 
@@ -77,17 +79,31 @@ def test_the_bins_give_the_cut_of_the_librarys_stump_and_its_gain():
 
 
 @pytest.mark.parametrize(
-    ("rate", "patience", "kept"), [(0.3, 10, 10), (0.3, 1, 7), (1, 10, 2), (0.1, 10, 23)]
+    ("rate", "patience", "kept"), [(0.3, 10, 32), (0.3, 1, 20), (1, 10, 9), (0.1, 10, 92)]
 )
 def test_training_stops_where_the_drawn_curve_says(rate, patience, kept):
     scene = stopping_round.draw(rate=rate, patience=patience)
-    curve = scene.panels[0].marks[1].y
-    stop = next(t for t in range(1, 81) if t - 1 - curve[:t].argmin() == patience)
-    assert scene.panels[0].title.endswith(f"round {stop}")
-    assert scene.readout["Rounds kept"] == stop - patience == kept
-    train, held = make_moons(200, 0.15, random_state=0), make_moons(500, 0.15, random_state=99)
-    F = NewtonBoostingClassifier(kept, rate, 3).fit(train.X, train.y).decision_function(held.X)
+    train, held = make_circles(200, 0.1, random_state=0), make_circles(500, 0.1, random_state=99)
+    model = NewtonBoostingClassifier(120, rate, 2, early_stopping_rounds=patience)
+    F = model.fit(train.X, train.y, eval_set=[(held.X, held.y)]).decision_function(held.X)
+    assert scene.panels[0].title.endswith(f"round {len(model.validation_losses_)}")
+    assert scene.readout["Rounds kept"] == len(model.estimators_) == kept
     assert scene.readout["Validation loss"] == pytest.approx(np.log1p(np.exp(-held.y * F)).mean())
+
+
+@pytest.mark.parametrize("sample", range(1, 11))
+def test_what_is_said_of_stopping_holds_for_other_points(sample):
+    def kept(curves, patience):
+        return stopping_scene(curves, patience).readout["Rounds kept"]
+
+    def rise(curves):
+        return np.ptp(curves[1][kept(curves, 10) - 1 :][:11])
+
+    slow, usual, quick = (loss_curves(rate, sample) for rate in (0.1, 0.3, 1))
+    (train, held), best = usual, usual[1].argmin()
+    assert kept(usual, 1) < kept(usual, 10) == best + 1
+    assert train[-1] < train[best] and held[-1] > held[best]
+    assert kept(quick, 10) < kept(usual, 10) < kept(slow, 10) and rise(slow) < rise(quick) / 2
 
 
 def test_no_tree_grows_on_the_four_xor_points():

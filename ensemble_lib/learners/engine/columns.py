@@ -29,7 +29,7 @@ class Encoding:
         Splitting on a name would fit the training rows perfectly and say nothing of a new one.
         """
         if table.dtype != object:
-            return cls(tuple(() if empty else None for empty in np.isnan(table).all(axis=0)))
+            return cls(tuple(() if empty else None for empty in np.isnan(table).all(0).flat))
         categories: list[tuple[str, ...] | None] = []
         for j, cells in enumerate(table.T):
             texts = [cell for cell in cells if isinstance(cell, str)]
