@@ -54,7 +54,7 @@ class Unpacker:
             if (real := file.resolve()) not in self._seen:
                 self._seen.add(real)
                 source = str(Path(*(_decoded(os.fsencode(part)) for part in file.parts)))
-                yield from self._read(source, partial(file.open, "rb"), file.stat().st_size, 0)
+                yield from self._read(source, partial(io.FileIO, file), file.stat().st_size, 0)
 
     def _read(
         self, source: str, opened: Callable[[], IO[bytes]], size: int, depth: int
