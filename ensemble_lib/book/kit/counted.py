@@ -123,4 +123,4 @@ class Chosen:
         score = self.given.score(student, one.answers)
         most = sum(bool(blank.answer) for blank in self.given.blanks)
         text = tr("{file}, with {score} of {most}", file=one.source, score=score, most=most)
-        return tr("{}, saved {} UTC", text, f"{one.saved:%Y-%m-%d %H:%M}") if one.saved else text
+        return tr("{}, saved {} UTC", text, f"{one.saved:%Y-%m-%d %H:%M:%S}") if one.saved else text
