@@ -8,8 +8,9 @@ from typing import Any
 
 from ensemble_lib.base.arrays import Array, Data, Ints
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.base.folds import grouped_folds, time_folds, time_order
+from ensemble_lib.base.folds import group_codes, grouped_folds, time_folds, time_order
 from ensemble_lib.base.inputs import as_table, as_targets, check_count
+from ensemble_lib.base.related import Related
 from ensemble_lib.base.words import sentences, tr
 from ensemble_lib.datasets import Dataset
 from ensemble_lib.display.progress import progress
@@ -98,6 +99,8 @@ def compare(
         notes.append(RARE_CLASS)
     metric = re.sub("[ -]", "_", metric.lower()) if isinstance(metric, str) else metric
     own: dict[str, Any] = {"metric": metric, "models": _by_name(models), "folds": dealt}
+    if key is not None:
+        own["related"] = Related("time" if groups is None else "groups", group_codes(key))
     result = cross_validate(data, chosen, wanted, n_estimators, random_state, progress, **own)
 
     notes += _about_the_target(data, result.classifies, guessed=task is None, cv=wanted)

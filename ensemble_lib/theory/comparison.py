@@ -19,6 +19,7 @@ from ensemble_lib.base.inputs import (
     check_option,
 )
 from ensemble_lib.base.labels import Labels
+from ensemble_lib.base.related import Related
 from ensemble_lib.base.words import later, sentences, tr, trn
 from ensemble_lib.datasets import Dataset
 from ensemble_lib.ensembles.adaboost import AdaBoostClassifier
@@ -158,10 +159,12 @@ def cross_validate(
     metric: str | None = None,
     models: Mapping[str, Any] | None = None,
     folds: list[tuple[Ints, Ints]] | None = None,
+    related: Related | None = None,
 ) -> Comparison:
     """Hold out each fold in turn, and test on it every method fitted to the other folds.
 
-    `models` take the place of the usual methods, and `folds` that of cv random ones.
+    `models` take the place of the usual methods, and `folds` that of cv random ones. A model that
+    holds rows out itself is told which are `related`.
     """
     check_option("task", task, ["classification", "regression"])
     classifies, X = task == "classification", as_table(data.X)
@@ -173,7 +176,7 @@ def cross_validate(
         )
     y = (as_targets if classifies else as_values)(data.y, len(X))
     labels = _classes(y, data.target_name) if classifies else None
-    rows = Rows(X, labels.encode(y) if labels else y, np.ones(len(y)), labels)
+    rows = Rows(X, labels.encode(y) if labels else y, np.ones(len(y)), labels, related)
     usual = contestants(classifies, check_count("n_estimators", n_estimators))
     models = usual if models is None else dict([next(iter(usual.items()))]) | dict(models)
     dealt, metric = folds or rows.folds(cv, random_state), metric or _metrics(classifies)[0]

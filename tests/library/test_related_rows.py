@@ -6,6 +6,8 @@ import pytest
 import ensemble_lib as lib
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.related import Related, inner_folds
+from ensemble_lib.datasets import Dataset
+from ensemble_lib.display import compare
 
 RNG = np.random.default_rng(0)
 GROUP = np.arange(60).repeat(6)
@@ -80,3 +82,20 @@ def test_a_class_of_one_group_is_still_learnt_and_so_is_a_table_of_one(model, by
 def test_groups_or_times_that_cannot_be_used_are_refused(told, reason):
     with pytest.raises(InputError, match=reason):
         booster().fit(X, COINS, **told)
+
+
+@pytest.mark.parametrize("by", ["groups", "time"])
+def test_inside_compare_early_stopping_holds_out_whole_groups_or_the_latest_rows(by):
+    held_out = []
+
+    class Watched(lib.NewtonBoostingClassifier):
+        def _hold_out(self, rows, eval_set, seed):
+            held_out.append(super()._hold_out(rows, eval_set, seed))
+            return held_out[-1]
+
+    data = Dataset(np.c_[GROUP, X], COINS, ["number", "a", "b", "c"])
+    compare(data, models=[Watched(2, early_stopping_rounds=1)], **{by: GROUP})
+    assert len(held_out) == 5
+    for kept, held in held_out:
+        assert not set(kept.X[:, 0]) & set(held.X[:, 0])
+        assert by == "groups" or kept.X[:, 0].max() < held.X[:, 0].min()
