@@ -150,7 +150,7 @@ def test_a_run_is_a_run_from_the_top_whatever_came_before(tab, book):
     def assert_as_in_book(cell):
         assert cells.run(cell).inner_text().split() == in_book[cell].split()
 
-    assert "0.763" not in run_with(second, "y[6] = -1\nnp.set_printoptions(threshold=0)")
+    assert "..." in run_with(second, "y[6] = -1\nnp.set_printoptions(threshold=0, edgeitems=1)")
     expect(cells.holding("corners, labels")).to_contain_text("Code above this cell has changed")
     assert_as_in_book(first)
     cells.button("Reset", second).click()

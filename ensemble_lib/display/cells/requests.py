@@ -22,7 +22,7 @@ class Requests:
         self._post, self._session = post, Session([Path(name) for name in folders])
 
     def answer(self, request: str, arguments: str) -> str:
-        """Its `result`, its `error`, or that this Python is `spent`. MemoryError ends the worker."""
+        """Its `result`, its `error`, or that Python is `spent`. MemoryError ends the worker."""
         values = json.loads(arguments)
         figure = (values["cells"][-1]["id"], values["token"]) if request == "cell_scene" else ()
         if not self._session.can_serve(*figure):
