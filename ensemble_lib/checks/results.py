@@ -54,7 +54,7 @@ def pattern(got: Sequence[Array], expected: Sequence[Array]) -> str:
         if all(np.isin(one, (0, 1)).all() for one in got) and not always(np.abs):
             return tr("These are 1 and 0, or True and False. The labels are +1 and −1.")
     elif always(np.trunc) and not always(np.asarray):
-        return tr("The fractions are dropped. An array of integers cannot hold them: use floats.")
+        return tr("The fractions are dropped, as by // or in an array of integers.")
     if factor := _common_factor(got, expected):
         return tr("Every result is {:.3g} times what it should be.", factor)
     return ""

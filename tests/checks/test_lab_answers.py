@@ -113,10 +113,10 @@ ANSWERS = {
         [best_cut],
         [
             partial(best_cut, repeats=True),
-            *(partial(best_cut, least=least) for least in (-np.inf, -1e-9, 1)),
+            *(partial(best_cut, least=least) for least in (-np.inf, -1e-9, 0.001)),
             *(partial(best_cut, ties=ties) for ties in [(-1, 1), (1, -1)]),
             lambda X, g, h, lam: best_cut(X[:, :2], g, h, lam),
-            lambda X, g, h, lam: best_cut(X, g, h, 0.01),
+            *(lambda X, g, h, lam, fixed=fixed: best_cut(X, g, h, fixed) for fixed in (0.01, 1, 2)),
             lambda X, g, h, lam: best_cut(X, g, h, lam)[1],
         ],
     ),

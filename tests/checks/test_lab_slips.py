@@ -395,3 +395,9 @@ def test_plain_loops_do_all_that_the_rest_of_the_lab_suggests(lab, capsys):
             exec(code.replace("\nboundary(", "\n("), names)
     said = capsys.readouterr().out
     assert "your own model" in said and "finish" not in said and "nan" not in said
+
+
+@pytest.mark.parametrize("places", ["1, len(values) - 1", "len(values) - 2"])
+def test_a_threshold_that_is_never_tried_fails_and_is_not_taken_for_a_tie(places):
+    verdict = verdict_on("newton", 4, True, {4: ("len(values) - 1", places)})
+    assert verdict.outcome == "fails" and "equal gains" not in verdict.hint

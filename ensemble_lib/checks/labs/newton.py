@@ -69,11 +69,13 @@ def _some_rows(rng: np.random.Generator) -> Case:
 
 
 def _one_best(rng: np.random.Generator) -> Case:
+    """Its gain may be tiny. Half of the time, the best cut would be another with λ = 1."""
+    turns_on_lam = rng.random() < 0.5
     while True:
-        case = _some_rows(rng)
-        g, h = log_loss_derivatives(case["y"], rng.normal(0, 2, len(case["y"])))
-        if _is_clear(case["X"], g, h, case["lam"]):
-            return case | {"g": g, "h": h}
+        X, lam = _some_rows(rng)["X"], 10 ** rng.uniform(-2, 1)
+        g, h = log_loss_derivatives(rng.integers(2, size=len(X)), rng.normal(0, 2, len(X)))
+        if _is_clear(X, g, h, lam) and turns_on_lam == (_cut(X, g, h, lam) != _cut(X, g, h, 1)):
+            return {"X": X, "g": g / rng.choice([1, 100]), "h": h, "lam": lam}
 
 
 def _a_tie(rng: np.random.Generator) -> Case:
