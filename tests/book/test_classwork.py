@@ -261,6 +261,7 @@ def test_a_worksheet_of_students_under_no_known_header_is_refused(header):
         "Date:,2027-01-02,,",
         ",Signature,________,",
         ",Approved by,the office,",
+        ",,Head of department,",
         "合计,2,,#DIV/0!",
         ',,"Student, Test",',
     ],

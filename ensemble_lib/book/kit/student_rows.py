@@ -17,11 +17,11 @@ MOST_MB, MOST_STUDENTS = 2, 1000
 LIKE_A_NUMBER = re.compile(r"[A-Za-z]*\d[A-Za-z\d]*")
 #: What a row of full marks, a title or a footer has where a student's number or name would be.
 LABEL = re.compile(
-    r"(?i)^[^\W\d][\w ']*[:：]|__|signature|^(points possible|possible points|out of|date|signed"
-    r"|(full|max\.?|maximum|total) (marks?|points|score)|maximum|\w+ by|page \d.*"
-    r"|student, test|test student)$"
-    r"|满分|总分|分值|分数|平均分|[合总小]计|人数|签[名字章]|[教老]师|主任|制表|审核|日期|备注"
-    r"|测试学生|第.*页|共.*人"
+    r"(?i)^[^\W\d][\w ']*[:：]|__|\b(signature|signed|teacher|instructor|lecturer|department)\b"
+    r"|^(points( possible)?|possible points|out of.*|weights?|date|\w+ by|page \d.*"
+    r"|(full|max\.?|maximum|total) (marks?|points|score)|maximum|student, test|test student)$"
+    r"|满分|总分|分值|分数|权重|平均分|[合总小]计|人数|共.*人|第.*页|测试学生"
+    r"|签[名字章]|盖章|[教老]师|主任|院长|负责人|制表|审核|日期|备注"
 )
 
 Lines = dict[int, list[str]]  #: a worksheet's cells, by line

@@ -8,6 +8,8 @@ from ensemble_lib.checks.homework.blanks import Blank
 from ensemble_lib.checks.homework.variants import Homework, Only, sheet_code
 
 CODE_KEY = "sheet"  #: a sheet's code is handed in under this key, beside the answers
+#: Chromium draws empty boxes for the first text that needs a font which is in the page itself.
+LOAD_FONTS = "<script>document.fonts.forEach((face) => face.load())</script>"
 STYLE = """
 @page { margin: 12mm }
 body { max-width: 186mm; margin: auto; font: 9pt sans-serif }
@@ -43,7 +45,8 @@ def printed(
     """A web page of sheets, each given with its student's name. `faces` is a font, as CSS."""
     pages = "".join(_page(sheet, name, only, secret) for sheet, name in sheets)
     head = f'<!doctype html><html lang="{LANGUAGES[language()]}"><meta charset="utf-8">'
-    page = f"{head}<style>{faces}{STYLE}</style><title>{tr('Homework')}</title>{pages}</html>"
+    head += f"<style>{faces}{STYLE}</style>{LOAD_FONTS if faces else ''}"
+    page = f"{head}<title>{tr('Homework')}</title>{pages}</html>"
     return page.encode("ascii", "xmlcharrefreplace").decode()  # the same in any file's encoding
 
 
