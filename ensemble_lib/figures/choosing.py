@@ -194,7 +194,7 @@ RATES = {0.1: ("teal", "circle"), 0.3: ("purple", "square"), 1: ("brown", "trian
 
 def try_settings() -> dict[tuple[int, float], Floats]:
     """For each depth and rate, the validation error after each round."""
-    train, held, errors = make_friedman(200, 2, 0), make_friedman(500, 2, 1), {}
+    train, held, errors = make_friedman(500, 2, 0), make_friedman(500, 2, 1), {}
     for depth, rate in product(DEPTHS, RATES):
         model = NewtonBoostingRegressor(ROUNDS, rate, depth).fit(train.X, train.y)
         errors[depth, rate] = np.mean(([*model.staged_predict(held.X)] - held.y) ** 2, axis=1)
@@ -211,7 +211,7 @@ def tuning_scene(errors: dict[tuple[int, float], Floats], depth: int, rate: floa
             Line(DEPTHS, least, color=color, width=width),
             Points(DEPTHS, least, color=color, shape=shape, size=0.7, label=f"η = {one:g}"),
         ]
-    now, y = errors[depth, rate], Axis(tr("validation error"), 6, 20)
+    now, y = errors[depth, rate], Axis(tr("validation error"), 5, 20)
     curves.append(Points([now.argmin() + 1], [now.min()], shape="ring"))
     lows.append(Points([depth], [now.min()], shape="ring"))
     return Scene(
@@ -233,12 +233,12 @@ def tuning_scene(errors: dict[tuple[int, float], Floats], depth: int, rate: floa
 depth_and_rate = Figure(
     name="depth-and-rate",
     caption=tr(
-        "Boosting on 200 noisy rows of Friedman's problem. The error is the mean squared error "
+        "Boosting on 500 noisy rows of Friedman's problem. The error is the mean squared error "
         "on 500 other rows. A ring marks the best round of the chosen setting."
     ),
     description=tr(
         "Validation error by round for three learning rates, and the least error at each "
-        "depth. Small rates do best but need more rounds, and depths of 2 or 3 beat both 1 and 6."
+        "depth. The rate 1 is quick but poor, and depths of 2 or 3 beat both 1 and 6."
     ),
     controls=[
         Slider("depth", tr("Depth"), DEPTHS, 3),

@@ -47,7 +47,7 @@ def test_the_costs_are_summed_melon_by_melon(harvest, cost, votes):
 
 
 def test_the_best_round_is_the_one_that_the_model_finds():
-    train, held = make_friedman(200, 2, 0), make_friedman(500, 2, 1)
+    train, held = make_friedman(500, 2, 0), make_friedman(500, 2, 1)
     model = NewtonBoostingRegressor(100, 0.3, 3).fit(train.X, train.y, eval_set=[(held.X, held.y)])
     assert choosing.depth_and_rate.draw(depth=3, rate=0.3).readout == {
         "Best round": model.best_iteration_ + 1,
