@@ -123,7 +123,7 @@ def test_a_table_of_ones_own_stays_in_the_browser(page, book, tmp_path):
     cells = Cells(page, f"{book}/13-real-data.html")
     form, cell, sent = page.locator(".eb-table"), cells.holding("path = example_file"), []
     page.context.on("request", lambda request: sent.append((request.method, request.url)))
-    form.locator("input").set_input_files(
+    form.locator("[type=file]").set_input_files(
         {"name": "a.csv", "mimeType": "text/csv", "buffer": bytes(5_000_001)}
     )
     expect(form).to_contain_text("the limit in a web page is 5 MB")
@@ -131,7 +131,7 @@ def test_a_table_of_ones_own_stays_in_the_browser(page, book, tmp_path):
 
     for file in (text, workbook):
         if file is text:
-            form.locator("input").set_input_files(file)
+            form.locator("[type=file]").set_input_files(file)
         else:
             form.evaluate(DROP, [file.name, list(file.read_bytes())])
         expect(form).to_contain_text(f"“{file.name}” is ready", timeout=120_000)
@@ -139,7 +139,7 @@ def test_a_table_of_ones_own_stays_in_the_browser(page, book, tmp_path):
         options = {} if file is text else {"metric": "log_loss", "groups": melons.feature_names[6]}
         if options:
             form.get_by_label("Metric").select_option("log loss")
-            form.get_by_label("Folds").select_option("whole groups")
+            form.locator("[name=folds]").select_option("whole groups")
             form.get_by_label("by the column").select_option(options["groups"])
         cells.button("Compare").click()
         if file is text:
@@ -151,3 +151,40 @@ def test_a_table_of_ones_own_stays_in_the_browser(page, book, tmp_path):
     assert not cell.locator("img").count()
     ours = re.compile(r"^blob:|/_live/|/_static/chinese/[47]00\.woff$")  # Python, and the font
     assert [(method, url) for method, url in sent if method != "GET" or not ours.search(url)] == []
+
+
+def test_the_form_mends_what_a_message_asks_for_and_knows_a_changed_file(tab, book, tmp_path):
+    def choose(pass_mark):
+        written = openpyxl.Workbook()
+        for row in (["name", "meaning"], ["class", "one", "of three"], ["mark", "of 100"]):
+            written.active.append(row)
+        marks = written.create_sheet("成绩")
+        marks.append(["class", "result", "mark"])
+        for k in range(18):
+            result = "pass" if 5 * k > pass_mark else "fail"
+            marks.append(["ABC"[k % 3], result, {4: "缺考", 9: "缓考"}.get(k, 5 * k)])
+        written.save(file)
+        form.locator("[type=file]").set_input_files(file)
+
+    cells, file = Cells(tab, f"{book}/13-real-data.html"), tmp_path / "marks.xlsx"
+    form, cell = tab.locator(".eb-table"), cells.holding("path = example_file")
+    released = "from ensemble_lib.datasets import load_table\n"  # as a reader may have saved it
+    released += "from ensemble_lib.display import compare\ncompare(load_table(path, target))"
+    cell.get_by_role("textbox").fill(released)
+    choose(40)
+    form.get_by_label("Worksheet").select_option("成绩", timeout=120_000)
+    form.get_by_label("The column to predict").select_option("result")
+    form.locator("[name=folds]").select_option("whole groups")
+    cells.button("Compare").click()
+    expect(cells.finished(cell, "failed")).to_contain_text("pass empty=['缺考', '缓考']")
+
+    form.get_by_label("empty=").fill("缺考，缓考")
+    for pass_mark in (40, 20):
+        cells.button("Compare").click()
+        data = load_table(file, "result", sheet="成绩", empty=["缺考", "缓考"])
+        report = tab.evaluate(AS_TEXT, compare(data, groups="class")._repr_html_())
+        expect(cell.locator("> .cell_output")).to_have_text(report, timeout=120_000)
+        expect(cell).not_to_have_attribute("data-stale", "")
+        if pass_mark == 40:
+            choose(20)
+            expect(cell).to_have_attribute("data-stale", "")

@@ -98,6 +98,12 @@ export function addTableForm(cell) {
     if (event.type === "drop") take(event.dataTransfer.files[0]);
   }
 
+  function writeAll() {
+    assign(cell, "path", path);
+    assign(cell, "target", chosenTarget);
+    writeKeywords();
+  }
+
   function writeKeywords() {
     keyLabel.hidden = !folds.value;
     const reading = keywordsOf([...layout, ...controlsOf(ofCells)]);
@@ -123,7 +129,7 @@ export function addTableForm(cell) {
       return say(error.message);
     }
     if (file.name !== path) startAfresh(file.name); // a corrected file keeps its choices
-    assign(cell, "path", path);
+    writeAll();
     cell.spoilOutput(); // the code may be as it was, but the file is not
     cell.page.changed();
     findColumns();
@@ -150,8 +156,7 @@ export function addTableForm(cell) {
     [sheetRow.hidden, choice.hidden, more.hidden] = [sheets.length < 2, Boolean(refusal), false];
     more.open ||= /\w=/.test(refusal ?? "");
     say(refusal ?? tr("“{name}” is ready. Choose the column to predict, and press Compare.", { name: path }));
-    assign(cell, "target", chosenTarget);
-    writeKeywords();
+    writeAll();
   }
 
   async function askForColumns() {
@@ -166,6 +171,8 @@ export function addTableForm(cell) {
 
   async function compare() {
     if ((await latest).refusal) return;
+    say("");
+    if (!cell.text.includes(JSON.stringify(path))) writeAll(); // as after Reset
     const running = cell.page.run(cell);
     cell.status.scrollIntoView({ block: "center" });
     await running;
