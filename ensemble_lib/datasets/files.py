@@ -60,6 +60,11 @@ class Row(NamedTuple):
         """The number of cells that are not empty."""
         return len(self.cells) - self.cells.count("")
 
+    @property
+    def reach(self) -> int:
+        """The number of cells up to the last that is not empty."""
+        return max((j + 1 for j, cell in enumerate(self.cells) if cell != ""), default=0)
+
 
 def read_rows(
     path: Path, sheet: str | None, separator: str | None, encoding: str | None, notes: list[str]
@@ -198,11 +203,9 @@ def _sheet_rows(sheet: Any) -> list[Row]:
     rows, seen = {}, 0
     for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
         _check_size(seen := seen + max(1, len(values)), MOST_CELLS, CELLS)
-        cells = [_from_workbook(value) for value in values]
-        while cells and cells[-1] == "":
-            cells.pop()
-        if cells:
-            rows[line] = Row(line, cells)
+        row = Row(line, [_from_workbook(value) for value in values])
+        if row.filled:
+            rows[line] = Row(line, row.cells[: row.reach])
     width = max((len(row.cells) for row in rows.values()), default=0)
     _check_size(width * len(rows), MOST_CELLS, CELLS)
     for row in rows.values():

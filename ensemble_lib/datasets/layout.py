@@ -160,13 +160,13 @@ def _sums_up(total: Row, rows: list[Row], decimal: str) -> bool:
 
 def _lacks_first_name(header: Row, body: list[Row]) -> bool:
     """Whether rows start with a name of their own, as R's do, or with their class, as UCI's may."""
-    first, last = ([as_text(row.cells[j]) for row in body] for j in (0, -1))
-    if any(len(row.cells) != len(header.cells) + 1 for row in body) or not any(last):
+    if any(len(row.cells) != len(header.cells) + 1 for row in body):
         return False
+    first, last = ([as_text(row.cells[j]) for row in body] for j in (0, header.reach))
     named = len(set(first)) == len(first) > 1
     last_is_no_class = any(map(is_number, last)) and len(set(last)) > min(len(set(first)), 10)
     whole = first[0].lstrip("+-").isdigit() or not is_number(first[0])
-    return whole and (named or (repeats(first) and last_is_no_class))
+    return whole and any(last) and (named or (repeats(first) and last_is_no_class))
 
 
 def _skipped(rows: list[Row]) -> list[str]:
@@ -178,7 +178,7 @@ def _skipped(rows: list[Row]) -> list[str]:
 def _check_lengths(header: Row, body: list[Row], separator: str) -> None:
     """A row with a cell too many or too few has its values under the wrong names."""
     width = len(header.cells)
-    needed = max((j + 1 for j, name in enumerate(header.cells) if name != ""), default=width)
+    needed = header.reach or width
     for line, cells in body:
         if len(cells) < needed or any(cell != "" for cell in cells[width:]):
             found = tr("The row on line {} has {} cells.", line, len(cells))

@@ -111,11 +111,11 @@ def test_a_header_that_lacks_a_name_is_not_taken_for_rs(load):
 
 
 @pytest.mark.parametrize("classes", [["SKY", "PATH", "GRASS"], [1, 2, 3], [-1, 1]])
-@pytest.mark.parametrize("separator", [",", " "])
-def test_a_header_one_short_above_rows_that_start_with_their_class(load, classes, separator):
+@pytest.mark.parametrize(("separator", "end"), [(",", "\n"), (" ", "\n"), (",", ",\n")])
+def test_a_header_one_short_above_rows_that_start_with_their_class(load, classes, separator, end):
     X, y = np.random.default_rng(0).integers(0, 99, (12, 3)) / 4, np.resize(classes, 12).tolist()
     rows = [["ROW", "COL", "HUE"], [], *([label, *x] for label, x in zip(y, X, strict=True))]
-    data = load(";;; comment\n\n" + "\n".join(separator.join(map(str, row)) for row in rows))
+    data = load(";;; comment\n\n" + "".join(separator.join(map(str, row)) + end for row in rows))
     assert (data.feature_names, data.X.tolist(), data.y.tolist()) == (rows[0], X.tolist(), y)
 
 
