@@ -261,8 +261,8 @@ def loss_curves(rate: float, sample: int = 0) -> tuple[Floats, Floats]:
 
 def stopping_scene(curves: tuple[Floats, Floats], patience: int) -> Scene:
     (train, held), rounds = curves, np.arange(1, MOST_ROUNDS + 1)
-    stop = next((t for t in rounds if rounds_since_best(held[:t]) == patience), MOST_ROUNDS)
-    kept = int(stop - rounds_since_best(held[:stop]))
+    stop = int(next((t for t in rounds if rounds_since_best(held[:t]) == patience), MOST_ROUNDS))
+    kept = stop - rounds_since_best(held[:stop])
     marks = [
         Line(rounds, train, color="purple", opacity=0.45),
         Line(rounds, held, color="blue", opacity=0.45),
