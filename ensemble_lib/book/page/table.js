@@ -80,7 +80,7 @@ export function addTableForm(cell) {
   const form = html("form", { class: "eb-table eb-box mathjax_ignore", onchange: change, onsubmit: (event) => event.preventDefault(), ondragover: drop, ondrop: drop },
     labelled(
       tr("Choose a CSV or Excel file of up to {most} MB, or drop one here. It stays in your browser.", { most: LARGEST_TABLE }),
-      html("input", { type: "file", onclick: (event) => (event.target.value = "") })),
+      html("input", { type: "file", onclick: (event) => (event.target.value = ""), oncancel: change })), // "cancel" with a file: the same one again
     status, sheetRow, choice, more);
   let [path, chosenTarget, latest] = [null, null, null]; // `latest` is the newest request for the columns
   cell.root.before(form);
