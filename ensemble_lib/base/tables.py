@@ -29,6 +29,7 @@ def place_of(column: int | str, table: Data) -> int:
 
 def as_row(x: Data, table: Data) -> Array:
     """The cells of one row, in the order of the table's columns. Names are matched."""
+    x = x._asdict() if hasattr(x, "_asdict") else x  # a named tuple, as from `itertuples`
     cells, d = as_array(list(x.values()) if isinstance(x, Mapping) else x), table.shape[1]
     places: list[object] = [*range(d)]  # the names that pandas gives to columns that have none
     given, names = list(x.keys()) if hasattr(x, "keys") else None, column_names(table) or places

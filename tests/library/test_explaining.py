@@ -24,6 +24,7 @@ X, y = WAVES.X[:, 9:12], WAVES.y
         pd.Series({"rooms": 1, "area": 160.5}),
         pd.DataFrame({"rooms": [1], "area": [160.5]}),
         {"rooms": 1, "area": 160.5},
+        next(pd.DataFrame({"rooms": [1], "area": [160.5]}).itertuples(index=False)),
         pd.Series([160.5, 1]),
         [160.5, 1],
         np.array([[160.5, 1]]),
