@@ -21,18 +21,18 @@ CALLED_AT = (
 #: Errors whose own words do not say what to change, by a part of those words.
 CAUSES = {
     r"bitwise_xor|for \^": later("In Python, ^ is not a power. Write x**2, and np.exp(x)."),
-    r"Cannot cast ufunc .* from dtype\('float": later(
+    r"cast.*dtype\('float.*dtype\('int": later(
         "An array of integers cannot hold fractions. Make it with floats, as np.zeros(m) does."
     ),
-    r"converted to Python scalars": later(
+    r"converted.*scalars": later(
         "One number is needed here, and an array is given. "
         "The functions of math take one number, and those of np take arrays."
     ),
-    r"truth value of an array": later(
+    r"truth.*array.*ambiguous": later(
         "A condition needs one value, and an array is given. "
         "To test each entry of an array, use np.where, with ~ for not."
     ),
-    r"'(numpy\.)?(float|int|ndarray)\d*' object is not callable": later(
+    r"'(numpy\.)?(float|int|ndarray)\d*'.*callable": later(
         "A round bracket follows a number or an array. To multiply, write *. To index, write [ ]."
     ),
 }
