@@ -32,7 +32,7 @@ sphinx:
     myst_heading_anchors: 3
     mathjax3_config:
       chtml: {displayAlign: left, displayIndent: 1em}  # centred, a tagged equation overflows a phone
-      options: {menuOptions: {settings: {inTabOrder: false}}}
+      options: {enableMenu: false}  # its choices need parts of MathJax that the site does not have
     # A page has no kernel, so it takes a figure's self-contained HTML rather than its widget.
     nb_mime_priority_overrides: [[html, application/vnd.jupyter.widget-view+json, null]]
     html_theme_options:

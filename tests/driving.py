@@ -199,6 +199,12 @@ class Cells:
         return links.evaluate_all("links => links.map(link => link.dataset.step)")
 
 
+def switch(page, words):
+    """Go to the other edition."""
+    page.get_by_role("link", name=words, exact=True).dispatch_event("click")
+    page.wait_for_url(lambda url: ("/zh/" in url) == (words == "中文"))
+
+
 def open_whole(page, file):
     """Open a page as a file, with every fold open. Gives its figures, once all are drawn."""
     missing = []

@@ -53,8 +53,8 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("build-finished", copy_mathjax)
     app.add_css_file("book.css")
     app.add_js_file("messages.js", priority=400)
-    app.add_js_file("language.js", loading_method="defer", priority=400)
-    app.add_js_file("book.js", loading_method="defer")
+    for name in ("language", "visit", "place", "book"):  # in this order, and before MathJax
+        app.add_js_file(f"{name}.js", loading_method="defer", priority=400)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
 

@@ -41,7 +41,7 @@ class Shown:
         """
         from ensemble_lib.display.picture import picture, save_gif  # a web page has no matplotlib
 
-        path = Path(path)
+        path = Path(path).expanduser()
         kind = path.suffix.lower()
         if kind not in (".png", ".svg", ".gif"):
             raise InputError(

@@ -3,10 +3,12 @@
 import base64
 import os
 from functools import cache
+from html import escape
 from typing import Any
 
 import anywidget
 import traitlets
+from IPython.display import publish_display_data
 
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.display.pack import pack
@@ -24,6 +26,8 @@ class FigureWidget(Shown, anywidget.AnyWidget):
     _pack = traitlets.Unicode().tag(sync=True)
     _description = traitlets.Unicode().tag(sync=True)
     _names = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    #: The state on show and, unless it was computed ahead, its scene, as the browser's JSON.
+    _saved = traitlets.Unicode().tag(sync=True, echo_update=False)
     #: What the reader has changed: the point set's name `data`, its `rows` and the `seed`.
     edits = traitlets.Dict().tag(sync=True)
 
@@ -38,6 +42,18 @@ class FigureWidget(Shown, anywidget.AnyWidget):
             self.send({"id": request["id"], "result": answer(self.figure, request["state"])})
         except Exception as error:  # a reader's own model may raise anything; the figure says what
             self.send({"id": request["id"], "error": f"{type(error).__name__}: {error}"})
+
+    def _ipython_display_(self) -> None:
+        if not os.environ.get("ENSEMBLE_BOOK_BUILD"):
+            self._publish_saved()
+        publish_display_data(*self._repr_mimebundle_())  # type: ignore[no-untyped-call]
+
+    @traitlets.observe("_saved")
+    def _publish_saved(self, change: object = None) -> None:
+        """A notebook saves only outputs, so an unseen one before the figure follows its state."""
+        unseen = {"text/html": f'<div hidden data-left-at="{escape(self._saved)}"></div>'}
+        where = {"transient": {"display_id": self.model_id}, "update": bool(change)}
+        publish_display_data(unseen, **where)  # type: ignore[no-untyped-call]
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})

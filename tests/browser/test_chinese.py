@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from driving import Cells, Shown, open_whole
+from driving import Cells, Shown, open_whole, switch
 from english import english_in
 from fontTools.ttLib import TTFont
 from playwright.sync_api import expect
@@ -45,11 +45,6 @@ STRANDED = """() => [...document.querySelectorAll("article span.math")].flatMap(
 @pytest.fixture
 def chinese(book):
     return book.replace("/chapters", "/zh/chapters")
-
-
-def switch(page, words):
-    page.get_by_role("link", name=words, exact=True).dispatch_event("click")
-    page.wait_for_url(lambda url: ("/zh/" in url) == (words == "中文"))
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -115,9 +110,11 @@ def test_a_student_number_has_one_sheet_in_both_editions(page, chinese):
     assert english_in(page.evaluate(PROSE)) == []
     numbers = re.findall(r"\d+", " ".join(page.locator(".eb-homework td").all_inner_texts()))
 
+    last = page.locator(".eb-exercise").last.locator("p").first
+    last.evaluate("p => p.scrollIntoView({behavior: 'instant'})")
     switch(page, "English")
-    page.get_by_role("button", name="Get my sheet").click()
     expect(page.locator('[name="1a.error1"]')).to_have_value("０．９９", timeout=120_000)
+    expect(last).to_be_in_viewport()
     assert (
         re.findall(r"\d+", " ".join(page.locator(".eb-homework td").all_inner_texts())) == numbers
     )
@@ -143,10 +140,16 @@ def test_search_finds_chinese_words_inside_sentences(page, site, query, first):
 def test_a_saved_picture_carries_its_font(page, chinese, site, as_files):
     page.goto(f"{(site / 'zh' / 'chapters').as_uri() if as_files else chinese}/00-start.html")
     figure = Shown(page, "many-votes")
-    figure.button("保存图片").click()
-    with page.expect_download() as saved:
-        figure.button("SVG").click()
-    picture = saved.value.path().read_text("utf-8")
+
+    def saved(kind):
+        figure.button("保存图片").click()
+        with page.expect_download() as download:
+            figure.button(kind).click()
+        return download.value.path().read_bytes()
+
+    first = saved("PNG")
+    picture = saved("SVG").decode()
+    assert saved("PNG") == first
     assert "好瓜" in picture and re.search(r"Book Chinese[^}]*url\(\"data:", picture)
 
 

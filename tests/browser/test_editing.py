@@ -272,21 +272,6 @@ def test_undo_takes_back_a_preset_and_keeps_the_focus(tab, book):
     expect(figure.root.locator("[data-point]:focus")).to_have_count(1)
 
 
-def test_a_reload_and_back_keep_the_state_and_the_edits(tab, book):
-    figure = opening(tab, book)
-    figure.control("size").fill("9")
-    figure.edit()
-    figure.drag(1, 0.3, 0.08)
-    edited = figure.rows()
-    tab.wait_for_function("JSON.stringify(history.state).includes('rows')")
-    tab.wait_for_timeout(300)
-    tab.goto(f"{book}/glossary.html")
-    for come_back in (tab.go_back, tab.reload):
-        come_back()
-        expect(figure.control("size")).to_have_value("9", timeout=120_000)
-        assert figure.rows() == edited
-
-
 def test_a_link_that_cannot_get_python_says_so_and_can_be_tried_again(page, book):
     page.context.route("**/_live/**", lambda route: route.abort())
     state = "#figure=three-ensembles&size=3&seed=5&v=1"

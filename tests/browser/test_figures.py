@@ -63,6 +63,23 @@ def test_step_play_and_pause(new_page, book, motion, reached):
     assert figure.readout()["Members"] == reached
 
 
+def test_play_ends_when_anything_else_sets_the_figure(page, book):
+    page.clock.install(time=0)
+    page.goto(address := f"{book}/03-adaboost.html")
+    figure = Shown(page, "adaboost-rounds")
+    page.clock.pause_at(1000)
+    for change, size in [
+        (lambda: page.get_by_role("link", name="In round 2").dispatch_event("click"), "2"),
+        (lambda: figure.control("criterion").select_option("entropy"), "2"),
+        (lambda: page.goto(f"{address}#figure=adaboost-rounds&size=5&v=1"), "5"),
+    ]:
+        figure.button("Play").press("Enter")
+        change()
+        expect(figure.button("Play")).to_be_attached()
+        page.clock.run_for(2000)
+        assert figure.control("size").input_value() == size
+
+
 def test_hovering_a_melon_gives_its_values(rounds):
     rounds.dot(7).hover()
     expect(rounds.root.get_by_role("tooltip")).to_have_text(
@@ -130,6 +147,28 @@ def test_a_phrase_brings_its_figure_and_works_a_second_time(rounds):
         rounds.control("size").fill("1")
     page.get_by_role("heading", name="Summary").scroll_into_view_if_needed()
     expect(rounds.root).not_to_have_class(re.compile("ef-lifted"))
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (400, 700)])
+def test_a_figure_beside_or_below_the_text_shows_its_whole_message(new_page, site, size):
+    page = new_page(*size)
+    page.goto((site / "chapters" / "03-adaboost.html").as_uri())
+    figure = Shown(page, "adaboost-rounds")
+    page.get_by_role("link", name="at round 8").click()
+    expect(figure.root).to_have_class(re.compile("ef-lifted"))
+    for name, words in [("Copy link", "link|address"), ("Edit the data", "ensemble-book read")]:
+        figure.button(name).click()
+        expect(status := figure.root.get_by_role("status")).to_contain_text(re.compile(words))
+        expect(status).to_be_in_viewport(ratio=0.99)
+
+
+def test_formulas_have_no_menu_and_ignore_what_it_once_stored(page, book):
+    stored = '{"renderer": "SVG", "explorer": true}'
+    page.add_init_script(f"localStorage.setItem('MathJax-Menu-Settings', '{stored}')")
+    page.goto(f"{book}/lab-adaboost.html")
+    formula = page.locator("mjx-container[jax=CHTML]:has(mjx-assistive-mml)").first
+    formula.click(button="right")
+    assert page.locator(".CtxtMenu_Menu").count() == 0
 
 
 def test_a_phone_leaves_full_screen_where_it_was_and_closes_its_drawer(new_page, book):

@@ -75,7 +75,11 @@ def test_saving_from_a_figure_and_opening_the_notebook_with_no_kernel(notebook, 
     opened.run(0)
     opened.run(1)
     figure = Shown(page, "adaboost-rounds")
+    figure.edit()
+    figure.drag(15, 0.7, 0.4)
     figure.control("size").press("ArrowRight")
+    rows, readout = figure.rows(), figure.readout()
+    expect(page.locator("[data-left-at*='\"size\":2']")).to_be_attached()
     with page.expect_response(lambda r: r.request.method == "PUT" and file.name in r.url):
         page.keyboard.press("Control+s")
     page.keyboard.press("ArrowRight")
@@ -88,6 +92,14 @@ def test_saving_from_a_figure_and_opening_the_notebook_with_no_kernel(notebook, 
         page.goto(f"{lab[0][0]}/doc/tree/{copy.name}")
         expect(opened.cells.nth(1)).to_contain_text("Run this cell again")
         if name == "trusted":
+            assert (figure.rows(), figure.readout()) == (rows, readout)
+            figure.button("Edit the data").click()
+            expect(figure.root.get_by_role("status")).to_contain_text("Run its cell")
+            expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle", timeout=120_000)
+            opened.cells.first.locator(".cm-content").press("Control+Enter")
+            expect(figure.root.get_by_role("status")).to_contain_text("has kept the changes")
+            assert (figure.rows(), figure.readout()) == (rows, readout)
+            figure.button("Reset").click()
             figure.control("size").fill("7")
             assert figure.readout()["Ensemble wrong"] == "0 of 17"
         else:

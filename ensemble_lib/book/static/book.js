@@ -13,10 +13,19 @@ function fitTable(table) {
 
 function fitPage() {
   const article = document.querySelector("article.bd-article");
-  article?.querySelectorAll("table:not(.ensemble-figure *)").forEach(fitTable);
-  for (const box of article?.querySelectorAll("div.math, pre") ?? []) {
+  article.style.minHeight = `${article.offsetHeight}px`; // a page that shrank meanwhile would scroll
+  article.querySelectorAll("table:not(.ensemble-figure *)").forEach(fitTable);
+  article.style.minHeight = "";
+  for (const box of article.querySelectorAll("div.math, pre")) {
     if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight + 20) box.tabIndex = 0; // so the keyboard can scroll it
   }
+}
+
+// MathJax obeys what its menu once stored, although the menu is off and the site lacks those parts.
+try {
+  localStorage.removeItem("MathJax-Menu-Settings");
+} catch {
+  // MathJax cannot read a blocked storage either.
 }
 
 // The theme leaves its drawer of contents open when a link in it stays on the page.

@@ -1,5 +1,5 @@
-// The switch leads to the same section of the other edition, with the figures as they stand.
-// It carries them after the #, each as the fields of a link to its state.
+// The switch leads to the same place in the other edition, with the figures as they stand.
+// It carries the history's entry, which visit.js writes, after the #.
 
 function sectionInView() {
   const sections = [...document.querySelectorAll("article.bd-article section[id]")].slice(1);
@@ -10,31 +10,23 @@ function sectionInView() {
 }
 
 for (const link of document.querySelectorAll("a.eb-language")) {
-  link.addEventListener("click", () => {
-    const detail = {};
-    document.dispatchEvent(new CustomEvent("ensemble-states", { detail }));
-    const [at, moved] = [sectionInView(), Object.keys(detail).length];
-    link.search = location.search;
-    link.hash = moved ? new URLSearchParams({ at, figures: JSON.stringify(detail) }) : at;
-  });
-}
-
-if (location.hash.startsWith("#at=")) {
-  const { at, figures } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  try {
-    history.replaceState({ figures: JSON.parse(figures) }, "", `#${at}`);
-  } catch {
-    history.replaceState(null, "", `#${at}`);
+  for (const type of ["click", "auxclick", "contextmenu"]) {
+    link.addEventListener(type, () => {
+      window.ensembleVisit.save();
+      link.search = location.search;
+      link.hash = new URLSearchParams({ at: sectionInView(), visit: JSON.stringify(history.state) });
+    });
   }
 }
 
-// Equations and figures above the section get their heights after the browser has scrolled to it.
-if (document.referrer.includes(location.pathname.split("/").at(-1)) || location.protocol === "file:") {
-  addEventListener("load", async () => {
-    await window.MathJax?.startup?.promise;
-    if (performance.getEntriesByType("navigation")[0]?.type !== "navigate") return;
-    document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView({ behavior: "instant" });
-  });
+if (location.hash.startsWith("#at=")) {
+  const { at, visit } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  const address = at ? `#${at}` : location.pathname + location.search;
+  try {
+    history.replaceState(JSON.parse(visit), "", address);
+  } catch {
+    history.replaceState(null, "", address);
+  }
 }
 
 if (location.protocol === "file:" && document.documentElement.matches(":lang(zh)")) {

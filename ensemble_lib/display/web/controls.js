@@ -1,5 +1,5 @@
 // Native inputs for a figure's controls. Each maker returns its element and a way to show a value,
-// and sliders and menus also a way to step.
+// sliders and menus also a way to step, and a slider that plays a way to pause.
 import { button, clamp, html, setText, svg } from "./dom.js";
 
 const ICONS = { play: "M4 2l10 6-10 6z", pause: "M3 2h4v12H3zM9 2h4v12H9z", back: "M11 2L4 8l7 6zM2 2h2v12H2z", on: "M5 2l7 6-7 6zM12 2h2v12h-2z" };
@@ -7,7 +7,7 @@ const icon = (name) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" 
 
 function playButton(control, place, go) {
   const last = control.values.length - 1;
-  let timer = null;
+  let [timer, ticking] = [null, false];
   const setTimer = (next) => {
     clearInterval(timer);
     timer = next;
@@ -15,7 +15,9 @@ function playButton(control, place, go) {
     element.setAttribute("aria-label", timer ? tr("Pause") : tr("Play"));
   };
   const tick = () => {
+    ticking = true;
     if (element.isConnected) go(place() + 1);
+    ticking = false;
     if (place() === last || !element.isConnected) setTimer(null);
   };
   const element = button("", () => {
@@ -26,7 +28,8 @@ function playButton(control, place, go) {
     setTimer(setInterval(tick, calm ? 1500 : clamp(14000 / last, 150, 700)));
   }, { class: "ef-play" });
   setTimer(null);
-  return { element, pause: () => timer && setTimer(null) };
+  // Every change to the figure pauses it, except its own steps.
+  return { element, pause: () => timer && !ticking && setTimer(null) };
 }
 
 function makeSlider(control, choose) {
@@ -38,10 +41,7 @@ function makeSlider(control, choose) {
   const place = () => input.valueAsNumber - first;
   const go = (to) => choose(control.values[clamp(to, 0, last)]);
   const play = control.play ? playButton(control, place, go) : null;
-  const byHand = (step) => () => {
-    play?.pause();
-    go(place() + step);
-  };
+  const byHand = (step) => () => go(place() + step);
   input.addEventListener("input", byHand(0));
   const value = html("b", { style: `min-width:${Math.max(...control.texts.map((text) => text.length))}ch` });
   const element = html("div", { class: "ef-slider" },
@@ -56,7 +56,7 @@ function makeSlider(control, choose) {
     input.setAttribute("aria-valuetext", control.texts[index]);
     setText(value, control.texts[index]);
   };
-  return { element, show, step: (by) => byHand(by)() };
+  return { element, show, step: (by) => byHand(by)(), pause: play?.pause };
 }
 
 function makeChoice(control, choose) {

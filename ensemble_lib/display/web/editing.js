@@ -14,8 +14,8 @@ export function makeEditor(figure) {
   const points = () => pack.pointSets[state().data];
   const rows = () => state().rows ?? points().rows;
   const chosen = () => rows().find((row) => row[3] === selected);
-  // A preset or a link changes the controls too, so it gives their `values`.
-  const remember = (values) => history.push({ data: state().data, rows: state().rows, seed: state().seed, ...values && { values } });
+  // A preset or a link changes the controls too, so it gives the whole state.
+  const remember = (step = { data: state().data, rows: state().rows, seed: state().seed }) => history.push(step);
   const edit = (changes) => {
     remember();
     update(changes);

@@ -17,6 +17,14 @@ export async function unpack(text) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
+// Figures appear in the order in which they were asked for, so each can tell if it is the first of its name.
+let unpackedSoFar = null;
+function unpackInTurn(text) {
+  const pack = unpack(text);
+  unpackedSoFar = Promise.allSettled([unpackedSoFar, pack]).then(() => {});
+  return unpackedSoFar.then(() => pack);
+}
+
 export function storedScene(pack, state) {
   const places = pack.controls.map((control) => control.values.indexOf(state.values[control.name]));
   const scene = !state.rows && state.seed === pack.seed && pack.scenes[[state.data, ...places]];
@@ -68,12 +76,14 @@ function followClicker(root, controls, signal) {
 
 // The host is where the figure's Python runs. It has start(pack, progress), compute(pack, state) and
 // the sentence `whyLate`. One in a notebook or a slide also has read(), publish(state) and
-// watch(listener), and one in a slide has room(panels), the height that they may take.
+// watch(listener). One in a notebook has save(state, scene), and one in a slide has room(panels), the
+// height that they may take.
 export async function mount(holder, packed, given, host) {
   if (!window.DecompressionStream) {
     return holder.append(html("p", {}, html("b", {}, tr("This browser is too old to draw the figure. It needs a browser from 2023 or later; on an iPhone or iPad, that is version 16.4 of the system."))));
   }
-  const pack = await unpack(packed);
+  holder.classList.add("ef-holder");
+  const pack = await unpackInTurn(packed);
   const complete = (state) => ({ data: pack.data, rows: null, seed: pack.seed, ...state });
   const start = complete(given);
   let [state, scene, live, computing, late, moving] = [start, null, Boolean(host.alwaysLive), false, null, null];
@@ -83,8 +93,11 @@ export async function mount(holder, packed, given, host) {
   const note = html("p", { class: "ef-note", "aria-live": "polite" });
   const status = html("p", { class: "ef-status", role: "status" });
   const say = (text) => setText(status, text);
+  const message = html("div", { class: "ef-message" }, status, button(tr("Show the figure as the book has it"), () => following.startAgain()));
   // What is said then stands over the plots, which are not the ones that were asked for.
+  // Whatever sets the figure comes through here, and so ends Play.
   const block = (text) => {
+    controls.forEach((control) => control.pause?.());
     root.classList.toggle("ef-blocked", Boolean(text));
     say(text);
     root.style.setProperty("--ef-plots", `${panels.offsetTop}px`);
@@ -105,9 +118,18 @@ export async function mount(holder, packed, given, host) {
   const controls = pack.controls.map((control) =>
     makeControl(control, (value) => update({ values: { ...state.values, [control.name]: value } })));
   const editor = pack.pointSets && makeEditor({ pack, root, panels, state: () => state, update, say, signal: host.signal });
-  const placing = makePlacing(holder, root, panels, redraw, host.signal);
+  const placing = makePlacing({ holder, root, panels, message, redraw }, host.signal);
   const tip = makeTooltip(root, panels);
   const saving = makeSaving({ pack, root, scene: () => scene, state: () => state, say }, host.signal);
+  const following = followLinks({
+    pack, holder, root, start, say, block,
+    state: () => state,
+    isStored: (wanted) => live || storedScene(pack, wanted),
+    goLive: () => setEditing(true),
+    set: replace,
+    offerUndo: (step) => editor?.remember(step),
+    bringTo: placing.bringTo,
+  }, host);
   followClicker(root, controls, host.signal);
 
   function redraw() {
@@ -148,6 +170,7 @@ export async function mount(holder, packed, given, host) {
     redraw();
     cover(failed ? tr("That could not be computed. {reason}", { reason: answer.message }) : "");
     root.setAttribute("aria-busy", state !== wanted || Boolean(moving));
+    if (state === wanted && !moving) host.save?.(state, failed || storedScene(pack, state) ? null : scene);
   }
 
   // While a point is `dragged`, Python may answer with a coarser picture.
@@ -157,7 +180,7 @@ export async function mount(holder, packed, given, host) {
     state = { ...state, ...changes };
     if (Object.keys(changes).length) block("");
     host.publish?.(state);
-    remember(state);
+    following.keep();
     refresh();
   }
 
@@ -169,7 +192,7 @@ export async function mount(holder, packed, given, host) {
   const presets = pack.presets.map((preset) => button(preset.label, () =>
     replace(complete({ values: { ...state.values, ...presetValues(preset) }, data: preset.data }))));
   function replace(next) {
-    editor?.remember(state.values);
+    editor?.remember(state);
     update(next);
   }
 
@@ -182,6 +205,7 @@ export async function mount(holder, packed, given, host) {
       });
       say("");
       [live, root.dataset.live] = [true, "ready"];
+      following.takeAwaited();
     }
     editor?.setActive(on, editButton && editButton.matches(":focus-visible"));
     root.classList.toggle("ef-editing", on);
@@ -210,7 +234,7 @@ export async function mount(holder, packed, given, host) {
     readout, panels, legend, note,
     html("div", { class: "ef-actions" }, editButton, host.links && (pack.inLibrary || !host.alwaysLive) && button(tr("Copy link"), copyLink), saving, placing.toggle),
     editor?.toolbar, editor?.hint,
-    html("div", { class: "ef-message" }, status, button(tr("Show the figure as the book has it"), () => block(""))),
+    message,
     html("p", { class: "ef-caption" }, pack.caption),
     notice, tip,
   ].filter(Boolean));
@@ -223,14 +247,12 @@ export async function mount(holder, packed, given, host) {
   }).observe(panels);
   const readHost = () => {
     state = complete(host.read?.() ?? given);
-    // A copy of a notebook has no Python behind it, and shows edited points only as a picture.
-    if (!live && !storedScene(pack, state)) state = complete({ values: state.values });
+    block("");
     refresh();
   };
   host.watch?.(readHost);
   readHost();
-  const isStored = (wanted) => live || storedScene(pack, wanted);
-  const remember = followLinks({ pack, root, start, isStored, block, set: replace, goLive: () => setEditing(true), bringTo: placing.bringTo }, host);
+  following.arrive();
 }
 
 // Draws the figure that `figure_html` in page.py has put in this element.

@@ -1,57 +1,82 @@
-// Putting a figure in the state that a link names, or that it had before Back or a reload.
-import { stateInLink, fieldsOf } from "./links.js";
+// Putting a figure in the state that a link names, or that was kept for it.
+import { makeKeeping } from "./keeping.js";
+import { fieldsOf, stateInLink } from "./links.js";
 
-// The figure has its pack, root and start, and isStored(state), goLive(), set(state), block(text) and bringTo(link).
+// The figure has its pack, holder, root and start, and state(), isStored(state), goLive(), set(state),
+// offerUndo(state), say(text), block(text) and bringTo(link).
 export function followLinks(figure, host) {
   const { pack, root, start } = figure;
   const { signal } = host;
+  const keeping = makeKeeping(figure.holder, pack, start, host);
   const page = () => root.closest(".jp-Notebook") ?? document;
-  const namesakes = () => [...page().querySelectorAll(`[data-figure="${CSS.escape(pack.name)}"]`)];
-  const key = () => `${pack.name} ${namesakes().indexOf(root)}`;
-  let turn = 0;
+  const isNamedBy = (fields) => new URLSearchParams(fields).get("figure") === pack.name;
+  const isFirst = () => page().querySelector(`[data-figure="${CSS.escape(pack.name)}"]`) === root;
+  let awaited = null; // a state that needs Python. Until that has started, it is the one to keep.
+  let followed = null; // the link in the address that the figure last took
+
+  const keep = () => keeping.write(awaited ?? figure.state(), followed);
+  function takeAwaited() {
+    const state = awaited;
+    awaited = null;
+    if (state) figure.set(state);
+  }
 
   // A state that is still to come, or cannot come, never looks like the one on show.
-  async function open(fields, reveal) {
-    const mine = ++turn;
+  function take(state, edit = false) {
+    if (awaited) figure.offerUndo(awaited);
+    awaited = state;
+    if (figure.isStored(state) && !edit) return takeAwaited();
+    keep();
+    figure.block(tr("This state needs Python, which is starting."));
+    return figure.goLive().catch((error) => awaited && figure.block(error.message));
+  }
+
+  function open(fields) {
     try {
-      const linked = stateInLink(fields, pack, start);
-      if (!linked) return;
-      if (!figure.isStored(linked)) {
-        figure.block(tr("This state needs Python, which is starting."));
-        reveal();
-        await figure.goLive();
-      }
-      if (mine === turn) figure.set(linked);
+      take(stateInLink(fields, pack, start));
     } catch (error) {
-      figure.set(start);
       figure.block(error.message);
     }
-    reveal();
+  }
+
+  // Edited points come back with the toolbar, whose Reset gives the book's.
+  async function resume({ state }) {
+    if (!state) return;
+    if (fieldsOf(pack, state) === fieldsOf(pack, awaited ?? figure.state())) return keep();
+    await take(state, Boolean(state.rows));
+    if (host.alwaysLive) figure.say(tr("The figure has kept the changes that you made to it."));
   }
 
   document.addEventListener("click", (event) => {
     const link = event.target.closest?.('a[href*="#figure="]');
-    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || namesakes()[0] !== root || !page().contains(link)) return;
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || !isFirst() || !page().contains(link)) return;
     const [path, fields] = link.getAttribute("href").split("#");
-    if ((path && link.pathname !== location.pathname) || new URLSearchParams(fields).get("figure") !== pack.name) return;
+    if ((path && link.pathname !== location.pathname) || !isNamedBy(fields)) return;
     event.preventDefault();
     event.stopPropagation();
-    open(fields, () => (host.links ? figure.bringTo(link) : root.scrollIntoView({ block: "nearest" })));
+    open(fields);
+    if (host.links) figure.bringTo(link);
+    else root.scrollIntoView({ block: "nearest" });
   }, { capture: true, signal });
-  if (!host.links) return () => {};
 
-  const fromAddress = () => namesakes()[0] === root && open(location.hash.slice(1), () => root.scrollIntoView({ behavior: "instant" }));
-  const arrive = () => (history.state?.figures?.[key()] ? open(history.state.figures[key()], () => {}) : fromAddress());
-  addEventListener("hashchange", fromAddress, { signal });
-  if (host.alwaysLive) return () => {}; // a cell has just drawn it, as its code says
-  if (document.readyState === "complete") queueMicrotask(arrive);
-  else addEventListener("load", arrive);
+  // Back or a reload may bring a link that the reader has since moved on from.
+  function followAddress() {
+    if (!isNamedBy(location.hash.slice(1)) || !isFirst() || !(window.ensembleVisit.isNew || location.hash !== followed)) return;
+    followed = location.hash;
+    open(followed.slice(1));
+    root.scrollIntoView({ behavior: "instant" });
+  }
 
-  let [timer, latest] = [null, null];
-  document.addEventListener("ensemble-states", ({ detail }) => latest && (detail[key()] = fieldsOf(pack, latest)), { signal });
-  return function remember(state) {
-    latest = state;
-    clearTimeout(timer); // browsers limit how often the history may be written
-    timer = setTimeout(() => history.replaceState({ figures: { ...history.state?.figures, [key()]: fieldsOf(pack, state) } }, ""), 150);
-  };
+  function arrive() {
+    if (!host.links && !host.alwaysLive) return keep(); // a saved copy hands its state to the next run
+    const kept = keeping.read();
+    followed = kept.link;
+    resume(kept);
+    if (!host.links) return;
+    addEventListener("hashchange", followAddress, { signal });
+    addEventListener("pageshow", ({ persisted }) => persisted && root.isConnected && resume(keeping.read()), { signal });
+    if (!host.alwaysLive) followAddress(); // a cell's code outranks the address
+  }
+
+  return { arrive, keep, takeAwaited, startAgain: () => take(start) };
 }

@@ -4,7 +4,7 @@ import { button } from "./dom.js";
 
 const NARROWEST_DOCK = 330; // pixels. With less room beside the text, the figure goes below it.
 
-export function makePlacing(holder, root, panels, redraw, signal) {
+export function makePlacing({ holder, root, panels, message, redraw }, signal) {
   let [anchor, scrolledTo] = [null, 0];
   const is = (mode) => root.classList.contains(`ef-${mode}`);
 
@@ -28,6 +28,12 @@ export function makePlacing(holder, root, panels, redraw, signal) {
       if (!is("full") || root.scrollHeight <= root.clientHeight + 1) break;
     }
   }
+
+  // The plots make room for a message, and if that is not enough the figure scrolls to it.
+  new ResizeObserver(() => is("lifted") && requestAnimationFrame(() => {
+    fit();
+    if (is("lifted") && message.firstChild.textContent) message.scrollIntoView({ block: "nearest", behavior: "instant" });
+  })).observe(message);
 
   // The figure covers the window by CSS, which works on every phone, and takes the screen if it may.
   async function setFull(on) {

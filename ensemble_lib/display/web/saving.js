@@ -1,4 +1,4 @@
-// tr("Save image"). The scene is drawn again on a white sheet out of sight, so that the picture is the
+// “Save image”. The scene is drawn again on a white sheet out of sight, so that the picture is the
 // same on every screen and in both themes.
 import { button, html, svg } from "./dom.js";
 import { embeddedFonts } from "./fonts.js";
@@ -38,19 +38,52 @@ async function drawSheet(scene, settings, fontFamily) {
   }
 }
 
-function svgFile(picture) {
+function blobOf(picture) {
   const text = new XMLSerializer().serializeToString(picture).replace(NOT_IN_XML, "\ufffd");
   return new Blob(['<?xml version="1.0" encoding="UTF-8"?>\n', text], { type: "image/svg+xml" });
 }
 
+async function svgFile(picture) {
+  const fonts = await embeddedFonts(picture.getAttribute("font-family"), picture.textContent);
+  if (fonts) picture.prepend(svg("style", {}, fonts));
+  return blobOf(picture);
+}
+
+// Writes one of the picture's texts on the canvas, where the picture has it.
+function writeText(pen, text, fontFamily) {
+  const given = (name) => text.getAttribute(name);
+  const around = (part) => (part ? [...around(part.parentElement), part] : []);
+  const opacity = around(text).reduce((product, part) => product * (part.getAttribute("opacity") ?? 1), 1);
+  const paint = given("fill") === "none" ? "stroke" : "fill"; // a halo is a text of its own
+  pen.save();
+  for (const { matrix: { a, b, c, d, e, f } } of around(text).flatMap((part) => [...part.transform.baseVal])) pen.transform(a, b, c, d, e, f);
+  Object.assign(pen, {
+    font: `${given("font-weight") ?? ""} ${given("font-size")}px ${fontFamily}`,
+    textAlign: { middle: "center", end: "right" }[given("text-anchor")] ?? "left",
+    globalAlpha: opacity * (given(`${paint}-opacity`) ?? 1),
+    [`${paint}Style`]: given(paint),
+    lineWidth: Number(given("stroke-width")),
+    lineJoin: "round",
+  });
+  pen[`${paint}Text`](text.textContent, Number(given("x")), Number(given("y")));
+  pen.restore();
+}
+
+// An image does not tell when its own fonts have loaded, and leaves their letters blank until then.
+// So it gives the shapes alone, and the texts are written with the fonts that the page has.
 async function pngFile(picture) {
-  const height = Math.round((PNG_WIDTH * picture.getAttribute("height")) / picture.getAttribute("width"));
-  const [image, canvas] = [html("img", { src: URL.createObjectURL(svgFile(picture)) }), html("canvas", { width: PNG_WIDTH, height })];
+  const shapes = picture.cloneNode(true);
+  shapes.querySelectorAll("text").forEach((text) => text.remove());
+  const [across, down] = ["width", "height"].map((name) => picture.getAttribute(name));
+  const height = Math.round((PNG_WIDTH * down) / across);
+  const [image, canvas] = [html("img", { src: URL.createObjectURL(blobOf(shapes)) }), html("canvas", { width: PNG_WIDTH, height })];
   await image.decode().finally(() => URL.revokeObjectURL(image.src));
   const pen = canvas.getContext("2d");
   pen.fillStyle = "white";
   pen.fillRect(0, 0, PNG_WIDTH, height);
   pen.drawImage(image, 0, 0, PNG_WIDTH, height);
+  pen.scale(PNG_WIDTH / across, height / down);
+  for (const text of picture.querySelectorAll("text")) writeText(pen, text, picture.getAttribute("font-family"));
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
@@ -63,8 +96,7 @@ export function makeSaving(figure, signal) {
     opener.focus({ preventScroll: true });
     try {
       const picture = await drawSheet(figure.scene(), settingsOf(pack, figure.state()), getComputedStyle(root).fontFamily);
-      const fonts = await embeddedFonts(picture.getAttribute("font-family"), picture.textContent);
-      picture.prepend(svg("desc", {}, pack.description), fonts && svg("style", {}, fonts));
+      picture.prepend(svg("desc", {}, pack.description));
       const href = URL.createObjectURL(await makeFile(picture));
       html("a", { href, download: `${pack.name}.${ending}` }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60000);

@@ -31,6 +31,10 @@ function kernelHost(model, signal) {
       publishing = false;
       model.save_changes();
     },
+    save(state, scene) {
+      model.set("_saved", JSON.stringify({ state, scene }));
+      model.save_changes();
+    },
     watch(listener) {
       for (const name of [...names, "edits"]) listen(`change:${name}`, () => publishing || listener());
     },

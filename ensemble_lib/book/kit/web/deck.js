@@ -63,6 +63,13 @@ async function start(typeset) {
   document.documentElement.dataset.deck = "ready";
 }
 
+// MathJax obeys what its menu once stored, although the menu is off and the site lacks those parts.
+try {
+  localStorage.removeItem("MathJax-Menu-Settings");
+} catch {
+  // MathJax cannot read a blocked storage either.
+}
+
 // The TeX is kept beside what MathJax makes of it, for PowerPoint.
 for (const math of document.querySelectorAll(".math, .equation")) math.dataset.tex = math.textContent.slice(2, -2);
 window.MathJax = {
