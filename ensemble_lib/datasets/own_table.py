@@ -154,7 +154,8 @@ def _why_useless(name: str, column: Array, named_as_id: bool, in_order: bool) ->
         labels = (named_as_id or in_order) and not (values % 1).any()
     if not labels or (repeats(values) and not (in_order and distinct > 10)):
         return ""
-    return tr("{0!r} is set aside: it identifies the rows. To use it, pass keep=[{0!r}].", name)
+    why = tr("{!r} is set aside: it looks like an identifier or free text.", name)
+    return sentences(why, tr("To use it, pass keep=[{!r}].", name))
 
 
 def _assemble(
