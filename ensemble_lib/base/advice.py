@@ -1,9 +1,9 @@
-"""One sentence of help with each of the errors that beginners make most often."""
+"""Help with the errors that beginners make most often."""
 
 import difflib
 import re
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from ensemble_lib.base.words import later, tr
 
@@ -13,10 +13,10 @@ SYNTAX = {
         "Python needs half-width punctuation and spaces, so switch your input method to English."
     ),
     "never closed": later("A bracket that opens on this line is not closed."),
-    "unmatched|does not match": later("A closing bracket on this line has no opening bracket."),
+    "unmatched|not match": later("A closing bracket on this line has no opening bracket."),
     "unterminated": later("A string that starts on this line has no closing quotation mark."),
     "expected ':'": later("This line needs a colon at its end."),
-    "expected an indented block": later("Indent the line that follows a colon by four spaces."),
+    "indented block": later("Indent the line that follows a colon by four spaces."),
     "unexpected indent|unindent|tabs": later(
         "Lines of one block must start with the same number of spaces."
     ),
@@ -25,13 +25,34 @@ SYNTAX = {
     "comma": later("A comma, an operator or a closing bracket is missing here."),
     "": later("Python cannot read this line, so check its spelling, brackets and commas."),
 }
+#: Likewise, for other errors whose own words do not say what to change.
+OTHERS = {
+    r"bitwise_xor|for \^": later("In Python, ^ is not a power. Write x**2, and np.exp(x)."),
+    r"cast.*dtype\('float.*dtype\('int": later(
+        "An array of integers cannot hold fractions. Make it with floats, as np.zeros(m) does."
+    ),
+    r"converted.*scalars": later(
+        "One number is needed here, and an array is given. "
+        "The functions of math take one number, and those of np take arrays."
+    ),
+    r"truth.*array.*ambiguous": later(
+        "A condition needs one value, and an array is given. "
+        "To test each entry of an array, use np.where, with ~ for not."
+    ),
+    r"'(numpy\.)?(float|int|ndarray)\d*'.*callable": later(
+        "A round bracket follows a number or an array. To multiply, write *. To index, write [ ]."
+    ),
+    "(unexpected|invalid) keyword": later(
+        "The function has no argument of this name, so check its spelling."
+    ),
+}
 
 
 def advice(error: BaseException) -> str:
     """What probably went wrong, in the reader's language, or "" if it is no common error."""
     match error:
         case SyntaxError(msg=message):
-            return tr(next(help for said, help in SYNTAX.items() if re.search(said, str(message))))
+            return _first(SYNTAX, str(message))
         case UnboundLocalError():
             return tr("The function uses a variable before it gives that variable a value.")
         case NameError(name=str(name)):
@@ -51,11 +72,15 @@ def advice(error: BaseException) -> str:
                 "The value before the dot has no attribute {}, so check its type and the spelling.",
                 name,
             )
-        case TypeError() if re.search("(unexpected|invalid) keyword", str(error)):
-            return tr("The function has no argument of this name, so check its spelling.")
+        case TypeError() | ValueError():
+            return _first(OTHERS, str(error))
         case RecursionError():
             return tr("A function calls itself too many times, so check when it stops.")
     return ""
+
+
+def _first(table: Mapping[str, str], message: str) -> str:
+    return next((tr(words) for pattern, words in table.items() if re.search(pattern, message)), "")
 
 
 def misspelt(name: str, known: Iterable[str]) -> str:

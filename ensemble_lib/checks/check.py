@@ -13,10 +13,11 @@ from typing import Any
 
 import numpy as np
 
+from ensemble_lib.base.advice import advice
 from ensemble_lib.base.arrays import Array, Floats
 from ensemble_lib.base.printing import printable
 from ensemble_lib.base.words import later, sentences, tr, trn
-from ensemble_lib.checks.raised import UnusableResult, cause_of, explained, unwritten
+from ensemble_lib.checks.raised import UnusableResult, explained, unwritten
 from ensemble_lib.checks.reading import early_return, is_borrowed, outer_data
 from ensemble_lib.checks.results import as_result, gap, gaps, pattern, short
 from ensemble_lib.checks.verdict import Verdict
@@ -150,7 +151,7 @@ class Check:
         """The verdict on a formula that gave these results, and then raised an error."""
         stopped = tr("With {}, the check could not finish.", self._describe(self._cases[len(got)]))
         call = tr("The check calls the function with ({}).", ", ".join(self.arguments))
-        slip, cause = self._slip(formula, [*got, error], len(got)), cause_of(error)
+        slip, cause = self._slip(formula, [*got, error], len(got)), advice(error)
         hint = slip or cause or early_return(formula) or outer_data(formula)
         what, *where = explained(error)
         if isinstance(error, UnusableResult) and not hint:

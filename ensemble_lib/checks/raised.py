@@ -1,11 +1,9 @@
 """Verdicts on a function that raised an error: where in the student's code it happened."""
 
-import re
 import sys
 import traceback
 from types import FrameType
 
-from ensemble_lib.base.advice import advice
 from ensemble_lib.base.words import later, tr
 from ensemble_lib.checks.verdict import Verdict
 
@@ -17,25 +15,6 @@ CALLED_AT = (
     later("The call came from {name}, at line {n}: {code}"),
     later("The call came from {name}, at line {n}."),
 )
-
-#: Errors whose own words do not say what to change, by a part of those words.
-CAUSES = {
-    r"bitwise_xor|for \^": later("In Python, ^ is not a power. Write x**2, and np.exp(x)."),
-    r"cast.*dtype\('float.*dtype\('int": later(
-        "An array of integers cannot hold fractions. Make it with floats, as np.zeros(m) does."
-    ),
-    r"converted.*scalars": later(
-        "One number is needed here, and an array is given. "
-        "The functions of math take one number, and those of np take arrays."
-    ),
-    r"truth.*array.*ambiguous": later(
-        "A condition needs one value, and an array is given. "
-        "To test each entry of an array, use np.where, with ~ for not."
-    ),
-    r"'(numpy\.)?(float|int|ndarray)\d*'.*callable": later(
-        "A round bracket follows a number or an array. To multiply, write *. To index, write [ ]."
-    ),
-}
 
 
 class UnusableResult(Exception):
@@ -56,12 +35,6 @@ def unwritten(error: NotImplementedError, claim: str) -> Verdict:
         )
         lines = (empty, tr("Write it, then run this again."))
     return Verdict("not attempted", claim, lines)
-
-
-def cause_of(error: Exception) -> str:
-    """What a beginner most often wrote to get this error, if that is known."""
-    known = (tr(hint) for words, hint in CAUSES.items() if re.search(words, str(error)))
-    return next(known, "") or advice(error)
 
 
 def explained(error: Exception) -> list[str]:

@@ -51,7 +51,7 @@ class FigureWidget(Shown, anywidget.AnyWidget):
     @traitlets.observe("_saved")
     def _publish_saved(self, change: object = None) -> None:
         """A notebook saves only outputs, so an unseen one before the figure follows its state."""
-        unseen = {"text/html": f'<div hidden data-left-at="{escape(self._saved)}"></div>'}
+        unseen = {"text/html": f'<div data-left-at="{escape(self._saved)}" hidden></div>'}
         where = {"transient": {"display_id": self.model_id}, "update": bool(change)}
         publish_display_data(unseen, **where)  # type: ignore[no-untyped-call]
 

@@ -35,7 +35,7 @@ ENGLISH = (
 RIGHT = (
     "## 树桩\n\n**弱学习器**（weak learner）的错误率是 0.3，即 $\\epsilon$。[见此]({{1}})\n\n{{2}}"
 )
-TRANSLATE = ("tr", "trn", "trc", "later", "InputError", "NotFittedError")
+TRANSLATE = {"trn", "trc", *messages.TAKING_A_MESSAGE}
 #: matplotlib's own words, mistakes of an author, and an error that is caught.
 NOT_FOR_READERS = [
     *(" has no attribute ", " must be one of ", ". Rename the one in ", "Dates, durations and"),

@@ -10,6 +10,7 @@ from string import Formatter
 
 from babel.messages.catalog import Catalog, Message
 
+from ensemble_lib.base.errors import InputError
 from ensemble_lib.book.cells import CODE
 from ensemble_lib.book.translation.prose import LABEL
 from ensemble_lib.display.page import messages_in
@@ -18,6 +19,12 @@ SETTINGS = ("_config.yml", "_toc.yml", "slides/decks.toml")
 SETTING = re.compile(r'(?:(?<=title: )|(?<=author: )|(?<=caption: )|(?<=title = "))[^"\n]+')
 #: In a passage, these are not its translator's: a fold's label, and words in an equation.
 IN_MARKDOWN = re.compile(rf"{LABEL}|(?<=\\text\{{)[^{{}}]+")
+#: A refusal translates its own message.
+TAKING_A_MESSAGE = {
+    "tr",
+    "later",
+    *(e.__name__ for e in [InputError, *InputError.__subclasses__()]),
+}
 Key = tuple[str | None, str | tuple[str, ...]]  # a context, and a message or its two forms
 
 
@@ -67,7 +74,7 @@ def _in_python(code: str) -> Iterator[Key]:
         for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
             name = getattr(call.func, "id", "")
             match name, [getattr(one, "value", None) for one in call.args]:
-                case "tr" | "later" | "InputError" | "NotFittedError", [str(message), *_]:
+                case _, [str(message), *_] if name in TAKING_A_MESSAGE:
                     yield None, message
                 case "trc", [str(context), str(message), *_]:
                     yield context, message

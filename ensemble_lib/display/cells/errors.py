@@ -57,7 +57,7 @@ def help_with(error: BaseException) -> str:
             return tr("The package has nothing of this name, so check its spelling and capitals.")
         case FileNotFoundError():
             return NO_FILE
-        case EOFError() if "reading a line" in str(error):
+        case EOFError() if "when reading" in str(error):
             return NO_INPUT
     return advice(error)[:MOST_LETTERS]
 

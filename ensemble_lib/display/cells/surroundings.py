@@ -49,7 +49,7 @@ class Surroundings:
                 self._watch_modules()
             return module
 
-        builtins.__import__ = watching  # type: ignore[assignment]
+        builtins.__import__ = watching
         try:
             with (
                 np.printoptions(),
