@@ -18,7 +18,7 @@ from ensemble_lib.base.words import later, sentences, tr
 MOST_MB = 50
 MOST_UNPACKED_MB = 200
 MOST_CELLS = 10_000_000
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]  # cp950 is Big5
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "cp1252"]  # of equals the first wins
 #: A table is not prose: no text is too untidy, and English names do not vote for an encoding.
 UNBIASED: dict[str, Any] = {"threshold": math.inf, "language_threshold": math.inf}
 #: What is mistaken for a table, by how it begins. The first that fits is named.
@@ -110,9 +110,10 @@ def _decode(raw: bytes, encoding: str | None, notes: list[str]) -> str:
 
     if not encoding:
         fits = from_bytes(raw, steps=1, chunk_size=len(raw), cp_isolation=ENCODINGS, **UNBIASED)
-        if not (names := [fit.encoding for fit in fits]):  # likeliest first
+        if not fits:
             raise _unreadable(tr("The file is neither a workbook nor text in a known encoding."))
-        encoding = "utf_8" if "utf_8" in names else names[0]
+        ranks = {f.encoding: (f.encoding != "utf_8", f.chaos) for f in fits}
+        encoding = min(filter(ranks.get, ENCODINGS), key=ranks.__getitem__)
         if encoding != "utf_8":
             notes.append(tr("The text is read as {}. If it looks wrong, pass encoding=.", encoding))
     try:
