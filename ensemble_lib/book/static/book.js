@@ -1,7 +1,11 @@
 // Fit the page to a narrow screen: only equations and code may scroll sideways, in their own box.
 
 // A table that is too wide becomes one card for each row, every cell under its column's name.
+// Trying it changes the page's height and may scroll it, so each width is tried once.
+const fittedTo = new WeakMap();
 function fitTable(table) {
+  if (fittedTo.get(table) === table.parentElement.clientWidth) return;
+  fittedTo.set(table, table.parentElement.clientWidth);
   table.classList.remove("stacked");
   // Chinese may be broken anywhere, so a narrow column would have one character on each line.
   for (const cell of table.querySelectorAll("td")) cell.classList.toggle("eb-unbroken", cell.textContent.length <= 4);
@@ -13,9 +17,7 @@ function fitTable(table) {
 
 function fitPage() {
   const article = document.querySelector("article.bd-article");
-  article.style.minHeight = `${article.offsetHeight}px`; // a page that shrank meanwhile would scroll
   article.querySelectorAll("table:not(.ensemble-figure *)").forEach(fitTable);
-  article.style.minHeight = "";
   for (const box of article.querySelectorAll("div.math, pre")) {
     if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight + 20) box.tabIndex = 0; // so the keyboard can scroll it
   }
