@@ -76,11 +76,16 @@
     scrolledTo = scrollY;
   }
 
-  function onScroll() {
+  function isScrolledAway() {
     const place = held?.();
-    const moved = [scrolledTo, place ? scrollFor(place) : scrolledTo].every((y) => Math.abs(scrollY - y) > 1.5);
-    if (held && moved && mayBeReader) hold(null);
-    else if (moved) settle();
+    return [scrolledTo, place ? scrollFor(place) : scrolledTo].every((y) => Math.abs(scrollY - y) > 1.5);
+  }
+
+  function onScroll() {
+    if (held && isScrolledAway()) {
+      if (mayBeReader) hold(null);
+      else settle();
+    }
     visit.saveSoon();
   }
 
@@ -91,7 +96,7 @@
 
   history.scrollRestoration = "manual"; // the browser counts pixels, of a page that has not grown yet
   visit.place = () => ({
-    ...(held !== placeInAddress && held?.()) || measure(),
+    ...(held !== placeInAddress && !(mayBeReader && isScrolledAway()) && held?.()) || measure(),
     folds: [...[...article.querySelectorAll("details[open]")].map(pathTo), ...unopened],
   });
   returnTo(visit.arrivedAt, location.hash ? placeInAddress : null);
