@@ -19,12 +19,8 @@ SETTINGS = ("_config.yml", "_toc.yml", "slides/decks.toml")
 SETTING = re.compile(r'(?:(?<=title: )|(?<=author: )|(?<=caption: )|(?<=title = "))[^"\n]+')
 #: In a passage, these are not its translator's: a fold's label, and words in an equation.
 IN_MARKDOWN = re.compile(rf"{LABEL}|(?<=\\text\{{)[^{{}}]+")
-#: A refusal translates its own message.
-TAKING_A_MESSAGE = {
-    "tr",
-    "later",
-    *(e.__name__ for e in [InputError, *InputError.__subclasses__()]),
-}
+REFUSALS = [kind.__name__ for kind in InputError.__subclasses__()]  # each translates its message
+TAKING_A_MESSAGE = {"tr", "later", "InputError", *REFUSALS}
 Key = tuple[str | None, str | tuple[str, ...]]  # a context, and a message or its two forms
 
 
