@@ -1,11 +1,14 @@
-"""A pytest plugin: nbval's run of a notebook also runs its solutions, and checks its numbers."""
+"""A pytest plugin: nbval also runs a notebook's solutions, and checks its numbers and its tags."""
 
 import re
 from collections import defaultdict
+from pathlib import Path
 
 import nbformat
 import pytest
 from nbval.plugin import IPyNbCell, IPyNbFile
+
+from ensemble_lib.book.cells import runnable_cells
 
 SOLUTION = re.compile(r"<details><summary>Solution</summary>(.*?)</details>", re.DOTALL)
 CODE = re.compile(r"```python\n(.*?)```", re.DOTALL)
@@ -47,6 +50,22 @@ class Numbers(pytest.Item):
         assert unrounded == [], unrounded
 
 
+def added(kind, collector, name, code):
+    about = {"cell": nbformat.v4.new_code_cell(code), "options": defaultdict(bool)}
+    return kind.from_parent(collector, name=name, cell_num=-1, **about)
+
+
+def watching(collector):
+    """A first and a last cell, which hold the skippable cells between them to `skipping.Watch`."""
+    cells = runnable_cells(collector.nb)
+    sources = [cell.source for cell in cells]
+    skippable = [cell.source.strip() for cell in cells if cell.skippable]
+    start = f"""__import__("sys").path.append({str(Path(__file__).parent)!r})
+_watch = __import__("skipping").Watch(get_ipython(), {sources!r}, {skippable!r})"""
+    yield added(IPyNbCell, collector, "Watch its skippable cells", start)
+    yield added(IPyNbCell, collector, "They change only their own names", "_watch.check()")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
     report = yield
@@ -57,9 +76,8 @@ def pytest_make_collect_report(collector):
                 items.append(next(given))
                 continue
             for code in CODE.findall("".join(SOLUTION.findall(cell.source))):
-                about = {"cell": nbformat.v4.new_code_cell(code), "options": defaultdict(bool)}
-                name = f"Solution {len(items)}"
-                items.append(Solution.from_parent(collector, name=name, cell_num=-1, **about))
+                items.append(added(Solution, collector, f"Solution {len(items)}", code))
         numbers = Numbers.from_parent(collector, name="Its numbers are its own")
-        numbers.cells, report.result = items, [*items, numbers]
+        first, last = watching(collector)
+        numbers.cells, report.result = items, [first, *items, last, numbers]
     return report

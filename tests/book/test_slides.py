@@ -144,7 +144,7 @@ def test_a_powerpoint_file_can_be_edited_and_keeps_its_clicks(browser, folder, d
     assert all(one.image.size[0] >= 2 * one.width / 9525 - 1 for one in pictures)
     assert equation.shapes.title.text == "Round 1: how much should this stump count?"
     assert equation.notes_slide.notes_text_frame.text.startswith("3 min\nTake the formula")
-    assert "C. It is exactly 0.5." in [shape.text for shape in question.shapes]
+    assert "D. It is exactly 0.5." in [shape.text for shape in question.shapes]
     assert algorithm.element.xpath("//a:buAutoNum/@startAt") == ["1", "2", "3", "4", "5"]
 
     xml = etree.fromstring(zipfile.ZipFile(file).read("ppt/slides/slide4.xml"))

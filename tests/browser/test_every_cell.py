@@ -46,12 +46,13 @@ def natively(session, cells, page):
     own = [(kind, contents) for name, kind, contents in news if name == cells[-1].id]
     if "figure" not in dict(own):
         texts = [(kind, contents) for kind, contents in own if isinstance(contents, str)]
-        return "".join(page.evaluate(AS_TEXT, t) if kind == "html" else t for kind, t in texts)
+        rich = ("html", "verdict")
+        return "".join(page.evaluate(AS_TEXT, t) if kind in rich else t for kind, t in texts)
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=[path.stem for path in NOTEBOOKS])
 def test_every_cell_runs_in_the_page(tab, book, path):
-    """From the last cell to the first, so that each has only the cells that it is found to need."""
+    """From the last cell to the first, so that each finds nothing that the one above left."""
     notebook = json.loads(path.read_bytes())
     runnable, session = runnable_cells(notebook), Session()
     address = f"{book}/{path.stem}.html"
@@ -67,6 +68,8 @@ def test_every_cell_runs_in_the_page(tab, book, path):
     expect(tab.locator("[data-pack] > p")).to_have_count(0)
     tab.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
     stored = cells.all.evaluate_all(STORED)
+    pythons = []
+    tab.on("worker", lambda worker: pythons.append(worker))
     for place, cell in reversed(list(enumerate(runnable))):
         shown = tab.evaluate(RUN, cell.id)
         assert shown["state"] == "done", (cell.source, shown)
@@ -78,4 +81,4 @@ def test_every_cell_runs_in_the_page(tab, book, path):
         else:
             assert comparable(shown["text"]) == comparable(expected), cell.source
     expect(tab.locator("[data-stale]")).to_have_count(0)
-    assert len(tab.workers) == 1
+    assert len(pythons) == 1  # no cell of the book makes Python start again

@@ -85,7 +85,7 @@ def test_after_a_stop_a_crash_or_no_memory_cells_and_figures_work(page, book):
     own.drag(1, 0.25, 0.05)
     assert own.readout() == {"Wrong": "4 of 17"}
     library.edit()
-    cells.run(drawn)
+    cells.run(drawn)  # its new figure keeps the melon that was dragged
     page.context.set_offline(True)
 
     scratch.get_by_role("textbox").fill("while True: print('again')")
@@ -97,7 +97,7 @@ def test_after_a_stop_a_crash_or_no_memory_cells_and_figures_work(page, book):
     assert library.readout()["Ensemble wrong"] == "4 of 17"
 
     hoard = "held = []\nwhile True: held.append(bytearray(10**8))"
-    endings = [(hoard, "out of memory", 4, 3), ("import os; os.abort()", "crashed", 6, 1)]
+    endings = [(hoard, "out of memory", 4, 3), ("import os; os.abort()", "crashed", 5, 4)]
     for code, cause, size, wrong in endings:
         cells.run(scratch, code, "failed")
         expect(scratch.get_by_role("status")).to_contain_text(cause)
@@ -110,7 +110,7 @@ def test_after_a_stop_a_crash_or_no_memory_cells_and_figures_work(page, book):
 
 def test_what_a_cell_can_show(page, book):
     cells = Cells(page, f"{book}/lab-adaboost.html")
-    first, cell = cells.holding("X, y = melons.X"), cells.step(1)
+    first, cell = cells.holding("X, y = melons.X"), cells.holding("labels = y")
     code = "import warnings\nprint('<b>瓜</b>')\nwarnings.warn('odd')\nX.shape"
     expect(cells.run(cell, code).locator("pre")).to_have_text(
         ["<b>瓜</b>", "UserWarning: odd", "(17, 2)"]
@@ -125,7 +125,7 @@ def test_what_a_cell_can_show(page, book):
     expect(cells.run(cell, deep, "failed")).to_have_text(too_deep)
     noisy = "def my_error(D, f, h):\n    print(D, f, h, '.' * 99)\n    return D @ (f != h)\n"
     check = "from ensemble_lib.checks import check_weighted_error\ncheck_weighted_error(my_error)"
-    expect(cells.run(cell, f"{noisy}{check}\nprint('done')")).to_contain_text("too long")
+    expect(cells.run(cells.step(1), f"{noisy}{check}\nprint('done')")).to_contain_text("too long")
     assert cells.steps()[0] == "holds"
     for package in ("matplotlib.pyplot", "ipywidgets", "sklearn"):
         expect(cells.run(cell, f"import {package}", "failed")).to_contain_text(NEEDS_A_NOTEBOOK)

@@ -15,7 +15,7 @@ from ensemble_lib.display.cells.needs import Cell
 
 #: With SEEDS=5 in the environment, every page is tried, each with five seeds.
 SEEDS = int(os.environ.get("SEEDS", "0"))
-QUICK = ("02-", "05-", "10-", "14-", "lab-adaboost", "lab-bagging", "lab-stacking")
+QUICK = ("02-", "10-", "14-", "lab-")
 PAGES = {
     path.stem: cells
     for path in sorted((shipped_root() / "chapters").glob("*.ipynb"))

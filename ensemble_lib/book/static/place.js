@@ -6,6 +6,7 @@
 (() => {
   const [visit, page] = [window.ensembleVisit, document.documentElement];
   const article = document.querySelector("article.bd-article");
+  if (!article) return; // as on Sphinx's own search page
   const HEADER = 48; // pixels of the window that it covers
   const WHOLE = "p, h1, h2, h3, h4, dt, tr, summary, details:not([open]), .math, .highlight, .cell_input, .cell_output";
 
