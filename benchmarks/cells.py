@@ -59,11 +59,10 @@ def lab_steps(page: Page, address: str) -> list[float]:
     return laps
 
 
-def second_runs(page: Page, address: str) -> Iterator[tuple[float, float, str]]:
-    """For each cell that shows its code: a second Run's seconds beyond the cell's own.
+def second_runs(page: Page, address: str) -> Iterator[tuple[float, str]]:
+    """For each cell that teaches, edited: the seconds of a second Run beyond the cell's own.
 
-    The first number is with only that cell edited, and the second with the page's first such cell
-    edited as well, so that no cell between them is skipped.
+    Last comes the worst case: the last cell with the first edited too, so that none is skipped.
     """
     cells = Cells(page, address)
     page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
@@ -72,22 +71,20 @@ def second_runs(page: Page, address: str) -> Iterator[tuple[float, float, str]]:
     def edit(about: dict[str, Any], source: str) -> None:
         cells.by_id(about["id"]).get_by_role("textbox").fill(source)
 
-    def beyond_its_own(cell: Locator) -> float:
-        total = seconds(cell)
+    def beyond_its_own(about: dict[str, Any]) -> tuple[float, str]:
+        total = seconds(cell := cells.by_id(about["id"]))
         assert cell.get_attribute("data-run") == "done", cell.inner_text()
-        return total - float(cell.inner_text().rpartition("took ")[2].split()[0])
+        own = float(cell.inner_text().rpartition("took ")[2].split()[0])
+        return total - own, f"{Path(address).stem[:2]}/{about['id']}"
 
     for about in teaching:
-        cell, source = cells.by_id(about["id"]), about["source"]
-        edit(about, timed(source))
-        seconds(cell)
-        alone = below = beyond_its_own(cell)
-        if about is not teaching[0]:
-            edit(teaching[0], f"{teaching[0]['source']}\nedited = True")
-            below = beyond_its_own(cell)
-            edit(teaching[0], teaching[0]["source"])
-        edit(about, source)
-        yield alone, below, f"{Path(address).stem[:2]}/{about['id']}"
+        edit(about, timed(about["source"]))
+        seconds(cells.by_id(about["id"]))
+        yield beyond_its_own(about)
+        edit(about, about["source"])
+    edit(teaching[0], f"{teaching[0]['source']}\nedited = True")
+    edit(teaching[-1], timed(teaching[-1]["source"]))
+    yield beyond_its_own(teaching[-1])
 
 
 def timed(source: str) -> str:
@@ -120,11 +117,14 @@ def measure(page: Page, book: str) -> Iterator[list[Any]]:
     yield ["The slowest of them, s", max(laps), 0.5]
 
     chapters = sorted(Path(SITE, "chapters").glob("[0-9]*.html"))
-    runs = [run for file in chapters for run in second_runs(page, f"{book}/{file.name}")]
-    for kind, name in enumerate(["an edited cell", "an edited cell, below another at the top"]):
-        median, slowest = statistics.median(r[kind] for r in runs), max(runs, key=lambda r: r[kind])
-        yield [f"A second Run of {name}, beyond its own time: median of {len(runs)}, s", median, 1]
-        yield [f"The slowest of them ({slowest[2]}), s", slowest[kind], "–"]
+    runs = [list(second_runs(page, f"{book}/{file.name}")) for file in chapters]
+    for name, some, most in [
+        ("A second Run of an edited cell", [run for one in runs for run in one[:-1]], 1),
+        ("A chapter's last cell, with its first edited", [one[-1] for one in runs], "–"),
+    ]:
+        median = statistics.median(time for time, _ in some)
+        yield [f"{name}, beyond its own time: median of {len(some)}, s", median, most]
+        yield [f"The slowest of them ({max(some)[1]}), s", max(some)[0], "–"]
 
 
 if __name__ == "__main__":

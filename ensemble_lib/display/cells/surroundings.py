@@ -60,7 +60,8 @@ class Surroundings:
                 yield
         finally:
             builtins.__import__ = usual
-            self.changed |= settings != self._settings() or not all(one() for one in self._tests)
+            self.changed = True  # it stays so if the code has broken the next line
+            self.changed = settings != self._settings() or not all(one() for one in self._tests)
             for name, function in self._caches.items():
                 if name in code:  # it was handed the cached result itself
                     function.cache_clear()
