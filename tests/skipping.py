@@ -41,6 +41,7 @@ class Watch:
     def __init__(self, shell, sources, skippable):
         self.space, self.unproved = shell.user_ns, set(skippable)
         self.own = {name for source in sources for name in names(source).binds}
+        self.own.discard("_")  # IPython binds it after every cell
         self.skippable, self.source, self.faulty = set(skippable), None, []
         shell.events.register("pre_run_cell", self.before)
         shell.events.register("post_run_cell", self.after)

@@ -1,3 +1,4 @@
+/* global DOCUMENTATION_OPTIONS */
 // What a tab keeps of a page, for a reload, Back and the other edition. The history's entry has the
 // reader's `place` and the `figures`. The figures are also in sessionStorage, which all entries share.
 
