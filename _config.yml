@@ -20,7 +20,7 @@ html:
 
 sphinx:
   recursive_update: true
-  extra_extensions: [ensemble_lib.book.extension, sphinx.ext.autodoc, sphinx.ext.napoleon]
+  extra_extensions: [ensemble_lib.book.site.extension, sphinx.ext.autodoc, sphinx.ext.napoleon]
   config:
     nb_execution_show_tb: true
     nb_merge_streams: true

@@ -3,11 +3,12 @@ const js = require("@eslint/js");
 const globals = require("globals");
 
 const OLDER = [
-  "book/bytecode.mjs",
-  "book/kit/web/{deck,measure,paper,paper-figures}.js",
-  "book/page/{cell,download,editor,homework,main,notebook,outputs,python,running}.js",
-  "book/page/{steps,storage,table,trying,versions,work,worker}.js",
-  "book/static/{book,language,search}.js",
+  "book/run_in_browser/bytecode.mjs",
+  "book/pdf/web/{paper,paper-figures}.js",
+  "book/slides/web/{deck,measure}.js",
+  "book/run_in_browser/page/{cell,download,editor,homework,main,notebook,outputs,python,running}.js",
+  "book/run_in_browser/page/{steps,storage,table,trying,versions,work,worker}.js",
+  "book/site/static/{book,language,search}.js",
   "display/web/{channel,controls,dom,editing,figure,following,fonts,links,marks}.js",
   "display/web/{panels,placing,saved,saving,vector,widget,words}.js",
 ];

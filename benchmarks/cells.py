@@ -11,8 +11,8 @@ from playwright.sync_api import Locator, Page, sync_playwright
 
 from ensemble_lib.base.html import Table
 from ensemble_lib.base.shipped import shipped_root
-from ensemble_lib.book.kit.tools import launch
-from ensemble_lib.book.serve import Handler
+from ensemble_lib.book.site.serve import Handler
+from ensemble_lib.book.system.chromium import launch
 
 SITE = shipped_root() / "_build" / "html"
 # From pressing the button until the frame after the cell has finished is drawn.

@@ -13,7 +13,7 @@ from playwright.sync_api import Locator, Page, sync_playwright
 
 from ensemble_lib.base.html import Table
 from ensemble_lib.base.shipped import shipped_root
-from ensemble_lib.book.kit.tools import launch
+from ensemble_lib.book.system.chromium import launch
 from ensemble_lib.display import show
 from ensemble_lib.figures.kit.live import library_figures
 from ensemble_lib.figures.start import METHODS

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from ensemble_lib.book import BookError
-from ensemble_lib.book.kit.tools import require
+from ensemble_lib.book.system.chromium import require
 
 
 def problem():

@@ -7,8 +7,8 @@ from driving import COMMAND, served
 from playwright.sync_api import sync_playwright
 
 from ensemble_lib.base.shipped import shipped_root
-from ensemble_lib.book.kit.tools import launch
-from ensemble_lib.book.site import building, work_folder
+from ensemble_lib.book.site.build import building, work_folder
+from ensemble_lib.book.system.chromium import launch
 
 
 @pytest.fixture(scope="session")

@@ -16,7 +16,7 @@ import nbformat
 import numpy as np
 from playwright.sync_api import expect
 
-from ensemble_lib.book.serve import make_server
+from ensemble_lib.book.site.serve import make_server
 
 COMMAND = str(Path(sys.executable).parent / "ensemble-book")
 expect.set_options(timeout=30_000)

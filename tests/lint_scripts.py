@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from ensemble_lib.book import downloads
+from ensemble_lib.book.system import downloads
 
 PACKAGES = ("eslint@10.17.0", "@eslint/js@10.0.1", "globals@17.15.1")
 ROOT, HOME = Path(__file__).parents[1], Path(sys.prefix) / "eslint"

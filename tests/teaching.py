@@ -5,7 +5,7 @@ from pathlib import Path
 
 import openpyxl
 
-from ensemble_lib.book.commands import parser
+from ensemble_lib.book.command.commands import parser
 
 
 def run(*words):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ensemble_lib.book.commands import parser
+from ensemble_lib.book.command.commands import parser
 
 
 @pytest.mark.parametrize("home", ["~", "～"])

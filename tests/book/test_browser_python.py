@@ -10,8 +10,10 @@ from datetime import date
 import pytest
 
 from ensemble_lib.base.words import compiled
-from ensemble_lib.book import BookError, browser_python, downloads
-from ensemble_lib.book.browser_python import python_files
+from ensemble_lib.book import BookError
+from ensemble_lib.book.run_in_browser import python as browser_python
+from ensemble_lib.book.run_in_browser.python import python_files
+from ensemble_lib.book.system import downloads
 
 
 def modules(files, part):

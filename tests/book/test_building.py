@@ -11,8 +11,8 @@ from driving import running
 from small_book import checkout, command, one_page_book, run
 
 from ensemble_lib.book import BookError
-from ensemble_lib.book.publish import RECORD, publish
-from ensemble_lib.book.site import site_folder
+from ensemble_lib.book.site.build import site_folder
+from ensemble_lib.book.site.publish import RECORD, publish
 
 OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}

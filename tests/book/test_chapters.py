@@ -7,7 +7,7 @@ import pytest
 from notebooks import CODE, SOLUTION, prose, unprinted_numbers
 
 from ensemble_lib.base.shipped import shipped_root
-from ensemble_lib.book.quizzes import question_in
+from ensemble_lib.book.markup.quizzes import question_in
 
 NOTEBOOKS = sorted((shipped_root() / "chapters").glob("*.ipynb"))
 CHAPTERS = [path for path in NOTEBOOKS if re.match(r"(?!00)\d\d-", path.name)]

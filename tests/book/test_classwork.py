@@ -18,10 +18,10 @@ from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.base.words import speaking
 from ensemble_lib.book import BookError
-from ensemble_lib.book.kit import assignment
-from ensemble_lib.book.kit.class_tables import read_class_list
-from ensemble_lib.book.kit.mark_sheet import MarkSheet
-from ensemble_lib.book.publish import RECORD
+from ensemble_lib.book.homework import assignment
+from ensemble_lib.book.homework.class_tables import read_class_list
+from ensemble_lib.book.homework.mark_sheet import MarkSheet
+from ensemble_lib.book.site.publish import RECORD
 from ensemble_lib.checks.homework import homework
 
 CLASS = [("0017", "学生甲"), ("2024A017", "学生乙"), ("20240019", "=1+1"), ("21", "<b>丁</b>")]

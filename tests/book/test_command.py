@@ -17,7 +17,7 @@ from driving import Shown, jupyterlab, running, served
 from platformdirs import user_cache_path
 from small_book import ROOT, checkout, command, git, one_page_book, run
 
-from ensemble_lib.book.runtime import chinese_font, runtime_files
+from ensemble_lib.book.site.runtime import chinese_font, runtime_files
 from ensemble_lib.display.plots import FETCHED_FONTS
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]

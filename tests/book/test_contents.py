@@ -3,7 +3,8 @@
 import re
 
 from ensemble_lib.base.shipped import shipped_root
-from ensemble_lib.book.equations import DEFINITIONS, find_equations
+from ensemble_lib.book.markup.equations import find_equations
+from ensemble_lib.book.site.equation_index import DEFINITIONS
 
 CHAPTERS = shipped_root() / "chapters"
 PAGES = {path.name: path.read_text("utf-8") for path in CHAPTERS.glob("*.*")}

@@ -14,8 +14,8 @@ from small_book import ROOT, git
 from ensemble_lib.base.words import language
 from ensemble_lib.book import BookError
 from ensemble_lib.book.command import main
-from ensemble_lib.book.copies import RECORD, UNRECORDED, update_copies
-from ensemble_lib.book.versions import version
+from ensemble_lib.book.notebooks.copies import RECORD, UNRECORDED, update_copies
+from ensemble_lib.book.notebooks.versions import version
 
 FIRST_RELEASE = "df96b35"
 LAB, OTHER = "lab-adaboost.ipynb", "03-adaboost.ipynb"
@@ -203,10 +203,11 @@ def test_a_folder_keeps_its_language_until_another_is_asked_for(tmp_path, monkey
     kernels = []
     monkeypatch.setattr("signal.signal", lambda *_: None)
     monkeypatch.setattr(
-        "ensemble_lib.book.lab._run_jupyterlab", lambda *_, **__: kernels.append(language())
+        "ensemble_lib.book.notebooks.jupyterlab._run_jupyterlab",
+        lambda *_, **__: kernels.append(language()),
     )
-    monkeypatch.setattr("ensemble_lib.book.lab.chinese_font", dict)
-    monkeypatch.setattr("ensemble_lib.book.copies.uncommitted_work", lambda _: [])
+    monkeypatch.setattr("ensemble_lib.book.notebooks.jupyterlab.chinese_font", dict)
+    monkeypatch.setattr("ensemble_lib.book.notebooks.copies.uncommitted_work", lambda _: [])
     chinese = lab("--language", "zh")
     if not recorded:
         pages = json.loads((tmp_path / RECORD).read_bytes())["pages"]

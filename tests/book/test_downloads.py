@@ -15,8 +15,9 @@ from driving import Shown, served
 from playwright.sync_api import expect
 from small_book import checkout, run
 
-from ensemble_lib.book import BookError, downloads
-from ensemble_lib.book.downloads import Package
+from ensemble_lib.book import BookError
+from ensemble_lib.book.system import downloads
+from ensemble_lib.book.system.downloads import Package
 
 
 def settings(address):

@@ -9,10 +9,10 @@ import pytest
 from teaching import download, notebook, rows, run, save, totals
 
 from ensemble_lib.book import BookError
-from ensemble_lib.book.kit import sent_files
-from ensemble_lib.book.kit.class_tables import Student
-from ensemble_lib.book.kit.hand_ins import HandIn
-from ensemble_lib.book.kit.senders import Senders
+from ensemble_lib.book.homework import sent_files
+from ensemble_lib.book.homework.class_tables import Student
+from ensemble_lib.book.homework.hand_ins import HandIn
+from ensemble_lib.book.homework.senders import Senders
 
 CLASS = [("2024001", "学生甲"), ("2024002", "学生乙"), ("2024003", "學生丙")]
 EARLY, LATE = "2027-01-02T23:59:59.000Z", "2027-01-03T00:00:00.123Z"

@@ -14,9 +14,9 @@ from pypdf import PdfReader
 from small_book import ROOT, checkout, run
 
 from ensemble_lib.book import BookError
-from ensemble_lib.book.kit import tools
-from ensemble_lib.book.quizzes import question_in
-from ensemble_lib.book.solutions import without_solutions
+from ensemble_lib.book.markup.quizzes import question_in
+from ensemble_lib.book.markup.solutions import without_solutions
+from ensemble_lib.book.system import chromium as tools
 
 NOTEBOOKS = sorted((ROOT / "chapters").glob("*.ipynb"))
 QUESTION = (

@@ -18,8 +18,8 @@ from pypdf import PdfReader
 from pypdf.generic import DecodedStreamObject, NameObject
 
 from ensemble_lib.book import BookError
-from ensemble_lib.book.kit.paper import book_pdf, handout_pdf
-from ensemble_lib.book.site import Built
+from ensemble_lib.book.pdf.printing import book_pdf, handout_pdf
+from ensemble_lib.book.site.build import Built
 
 ROOT = Path(__file__).parents[2]
 TOC = yaml.safe_load((ROOT / "_toc.yml").read_bytes())

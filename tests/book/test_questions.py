@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from ensemble_lib.base.shipped import shipped_root
-from ensemble_lib.book.quizzes import Choice, Question, question_in
+from ensemble_lib.book.markup.quizzes import Choice, Question, question_in
 from ensemble_lib.book.translation import prose
 
 #: Words that a practised guesser looks for, or avoids.

@@ -12,15 +12,15 @@ from slide_faults import faults_in
 
 from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.book import BookError
-from ensemble_lib.book.kit.includes import Chapters, steps_of
-from ensemble_lib.book.kit.layout import Measurer, open_deck
-from ensemble_lib.book.kit.making import web_slides
-from ensemble_lib.book.kit.office_math import Formulas
-from ensemble_lib.book.kit.powerpoint import powerpoint
-from ensemble_lib.book.kit.slides import Deck, read_decks
-from ensemble_lib.book.kit.stored_figures import StoredFigures
-from ensemble_lib.book.kit.web_decks import deck_page
-from ensemble_lib.book.publish import publish
+from ensemble_lib.book.markup.quotations import Chapters, steps_of
+from ensemble_lib.book.site.publish import publish
+from ensemble_lib.book.slides.decks import Deck, read_decks
+from ensemble_lib.book.slides.layout import Measurer, open_deck
+from ensemble_lib.book.slides.making import web_slides
+from ensemble_lib.book.slides.office_math import Formulas
+from ensemble_lib.book.slides.powerpoint import powerpoint
+from ensemble_lib.book.slides.stored_figures import StoredFigures
+from ensemble_lib.book.slides.web_decks import deck_page
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 
 from ensemble_lib.book import BookError
-from ensemble_lib.book.solutions import without_solutions
+from ensemble_lib.book.markup.solutions import without_solutions
 
 SOLUTIONS = "解答|参考答案|点击查看答案|解：|第 1 题解析|solution|<b>Solution 2</b>|Show the answer"
 HINTS = "Hint|提示|Hint for the solution|解释|了解更多|解析解|Resolution"

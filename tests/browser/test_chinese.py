@@ -11,10 +11,10 @@ from slide_faults import faults_in
 
 from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.base.words import speaking
-from ensemble_lib.book.kit.layout import open_deck
-from ensemble_lib.book.kit.making import web_slides
-from ensemble_lib.book.publish import publish
-from ensemble_lib.book.site import building, work_folder
+from ensemble_lib.book.site.build import building, work_folder
+from ensemble_lib.book.site.publish import publish
+from ensemble_lib.book.slides.layout import open_deck
+from ensemble_lib.book.slides.making import web_slides
 
 PAGES = sorted(path.stem for path in (shipped_root() / "chapters").glob("*.*"))
 PROSE = """() => {

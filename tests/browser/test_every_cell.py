@@ -7,7 +7,7 @@ from driving import Cells
 from playwright.sync_api import expect
 
 from ensemble_lib.base.shipped import shipped_root
-from ensemble_lib.book.cells import runnable_cells
+from ensemble_lib.book.markup.cells import runnable_cells
 from ensemble_lib.display.cells.errors import NEEDS_A_NOTEBOOK
 from ensemble_lib.display.cells.session import Session
 

@@ -8,7 +8,7 @@ from driving import open_whole
 
 from ensemble_lib.base.html import plain
 from ensemble_lib.base.shipped import shipped_root
-from ensemble_lib.book.downloads import Package
+from ensemble_lib.book.system.downloads import Package
 from ensemble_lib.figures.kit.live import library_figures
 
 PAGES = sorted(path.stem for path in (shipped_root() / "chapters").glob("*.*"))

@@ -8,8 +8,8 @@ import pytest
 from driving import Cells, Shown
 from playwright.sync_api import expect
 
-from ensemble_lib.book.cells import PAGE
-from ensemble_lib.book.serve import Handler
+from ensemble_lib.book.run_in_browser.python import PAGE
+from ensemble_lib.book.site.serve import Handler
 
 WORKER = (PAGE / "worker.js").read_bytes()
 NO_MEMORY = b"WebAssembly.instantiate = async () => { throw new RangeError('Out of memory'); };"

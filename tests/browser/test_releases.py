@@ -6,7 +6,7 @@ import pytest
 from driving import Cells
 from playwright.sync_api import expect
 
-from ensemble_lib.book.release import marked
+from ensemble_lib.book.site.release import marked
 
 UPDATED = "The book has been updated since this page was loaded. Reload the page"
 #: As pages did before they were marked.

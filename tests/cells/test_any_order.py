@@ -10,7 +10,7 @@ import pytest
 from plain_python import Python, from_the_top
 
 from ensemble_lib.base.shipped import shipped_root
-from ensemble_lib.book.cells import runnable_cells
+from ensemble_lib.book.markup.cells import runnable_cells
 from ensemble_lib.display.cells.needs import Cell
 
 #: With SEEDS=5 in the environment, every page is tried, each with five seeds.

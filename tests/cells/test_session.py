@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from ensemble_lib.base.shipped import shipped_root
-from ensemble_lib.book.cells import runnable_cells
+from ensemble_lib.book.markup.cells import runnable_cells
 from ensemble_lib.display.cells.needs import Cell, needs
 from ensemble_lib.display.cells.outputs import CUT_OFF, LAST_LETTERS, MOST_LETTERS, MOST_PARTS
 from ensemble_lib.display.cells.session import Session

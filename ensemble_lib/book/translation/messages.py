@@ -11,7 +11,7 @@ from string import Formatter
 from babel.messages.catalog import Catalog, Message
 
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.book.cells import CODE
+from ensemble_lib.book.markup.cells import CODE
 from ensemble_lib.book.translation.prose import LABEL
 from ensemble_lib.display.page import messages_in
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from ensemble_lib.book.terms import terms_in
+from ensemble_lib.book.markup.terms import terms_in
 
 SHARED = re.compile(r'```.*?```|\$\$.*?\$\$|(?<=\]\()[^()\s]+(?=\))|(?<=href=")[^"]+', re.DOTALL)
 PLACE = re.compile(r"\{\{(\d+)\}\}")

@@ -8,9 +8,9 @@ from babel.messages import pofile
 from babel.messages.catalog import Catalog, Message
 
 from ensemble_lib.base.shipped import PACKAGE
-from ensemble_lib.book.edition import pages_of
-from ensemble_lib.book.passages import passages
+from ensemble_lib.book.markup.passages import passages
 from ensemble_lib.book.translation import messages, prose
+from ensemble_lib.book.translation.edition import pages_of
 
 
 def still_to_do(root: Path, language: str) -> Iterator[str]:

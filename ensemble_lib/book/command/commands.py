@@ -1,0 +1,140 @@
+"""The arguments of `ensemble-book`, and what each of its commands does."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+from ensemble_lib.base.shipped import shipped_root
+from ensemble_lib.base.words import LANGUAGES, language
+from ensemble_lib.book import BookError
+from ensemble_lib.book.command import homework
+from ensemble_lib.book.command.arguments import Parser, typed_path
+from ensemble_lib.book.command.attachments import with_slides_and_pdfs
+from ensemble_lib.book.notebooks.jupyterlab import open_copies, open_sources
+from ensemble_lib.book.pdf.printing import FOR_PAPER, pdfs
+from ensemble_lib.book.site.build import (
+    Built,
+    building,
+    site_files,
+    site_folder,
+    site_to_read,
+    work_folder,
+)
+from ensemble_lib.book.site.publish import RECORD, publish
+from ensemble_lib.book.site.serve import serve
+from ensemble_lib.book.slides import making
+from ensemble_lib.book.system.chromium import require
+from ensemble_lib.book.system.files import Files, zipped
+from ensemble_lib.book.translation.edition import languages
+from ensemble_lib.book.translation.status import still_to_do
+
+Arguments = argparse.Namespace
+
+
+def parser() -> Parser:
+    """All the commands. Each sets `run` to its function."""
+    whole = Parser(prog="ensemble-book", description="The ensemble book.")
+    commands = whole.add_subparsers(dest="command", required=True)
+
+    def add(name: str, run: Callable[[Arguments], None], about: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=about, description=about)
+        command.set_defaults(run=run)
+        return command
+
+    read = add("read", _read, "build what is stale, serve the book and open it")
+    build = add("build", _build, "write the web book to a folder")
+    lab = add("lab", _lab, "open your own copies of the chapters in JupyterLab")
+    edit = add("edit", _edit, "for authors: open the book's sources in JupyterLab")
+    slides = add("slides", _slides, "write the decks, as web pages and PowerPoint files")
+    pdf = add("pdf", _pdf, "write the book as a PDF, and a two-page handout")
+    archive = add("zip", _zip, "write the web book as one zip file")
+    homework.add_commands(commands)
+    translate = add("translate", _translate, "for authors: list what needs translating")
+
+    build.add_argument("dir", nargs="?", type=typed_path, help="default: _build/html")
+    where = "default: notebooks in a clone, and otherwise ensemble-book-notebooks"
+    lab.add_argument("dir", nargs="?", type=typed_path, help=where)
+    archive.add_argument("file", type=typed_path, help="such as book.zip")
+    slides.add_argument("--web-only", action="store_true", help="write no PowerPoint files")
+    for one in (slides, pdf):
+        one.add_argument("dir", type=typed_path, help="the folder to write to")
+    for one in (build, archive):
+        one.add_argument("--kit", action="store_true", help="add the slides and the PDFs")
+    for one in (build, archive, slides, pdf):
+        one.add_argument("--without-solutions", action="store_true", help="leave all answers out")
+    translate.add_argument("into", nargs="?", default="zh", choices=["zh"], help="default: zh")
+    for name in ("read", "lab", "slides", "pdf", "homework", "mark"):
+        command = commands.choices[name]
+        command.add_argument(
+            "--language", choices=list(LANGUAGES), default="en", help="zh: Chinese"
+        )
+    lab.set_defaults(language=None)  # a folder keeps the one that it has
+    for one, port in [(read, 8000), (lab, 8888), (edit, 8888)]:
+        one.add_argument("--port", type=int, default=port, help="another is used if it is taken")
+        one.add_argument("--no-browser", action="store_true", help="only print the address")
+    return whole
+
+
+def _read(args: Arguments) -> None:
+    page = "" if language() == "en" else f"{language()}/"
+    serve(site_to_read(), args.port, not args.no_browser, page)
+
+
+def _lab(args: Arguments) -> None:
+    open_copies(args.dir, args.port, open_browser=not args.no_browser, asked=args.language)
+
+
+def _edit(args: Arguments) -> None:
+    open_sources(args.port, open_browser=not args.no_browser)
+
+
+def _build(args: Arguments) -> None:
+    if args.without_solutions and not args.dir:
+        raise BookError(
+            'Name a folder for this site, since "read" puts solutions in the usual one.'
+        )
+    folder = site_folder(args.dir)
+    _write_site(args, lambda site: site, folder, RECORD)
+    print(f"The book is in {folder}. Open index.html there, or publish the folder.")
+
+
+def _zip(args: Arguments) -> None:
+    if (file := args.file.resolve()).suffix.lower() != ".zip":
+        raise BookError(f"The file's name must end in .zip, as in {file.stem}.zip.")
+    _write_site(args, lambda site: {file.name: zipped(site)}, file.parent, f".{file.name}")
+    print(f"The book is in {file}. Unpack it on a web server. Its first page is index.html.")
+
+
+def _slides(args: Arguments) -> None:
+    require(*() if args.web_only else making.FOR_POWERPOINT)
+    _write_from_pages(args, making.web_slides if args.web_only else making.slides)
+    print(f"The decks are in {args.dir}. For two lectures, open short-1.html and short-2.html.")
+
+
+def _pdf(args: Arguments) -> None:
+    require(*FOR_PAPER)
+    _write_from_pages(args, pdfs)
+    print(f"book.pdf and handout.pdf are in {args.dir}.")
+
+
+def _translate(args: Arguments) -> None:
+    if to_do := list(still_to_do(shipped_root(), args.into)):
+        print(*to_do, sep="\n\n")
+        raise BookError(f"Passages and messages that need work: {len(to_do)}.")
+    print("Nothing needs translating.")
+
+
+def _write_site(args: Arguments, pack: Callable[[Files], Files], folder: Path, record: str) -> None:
+    if args.kit:
+        require(*making.FOR_POWERPOINT, *FOR_PAPER)
+    root = shipped_root()
+    with building(root, work_folder(), languages(root), not args.without_solutions) as editions:
+        publish(
+            pack(site_files(editions, with_slides_and_pdfs if args.kit else None)), folder, record
+        )
+
+
+def _write_from_pages(args: Arguments, make: Callable[[Built], Files]) -> None:
+    solutions = not args.without_solutions
+    with building(shipped_root(), work_folder(), [language()], solutions) as [built]:
+        publish(make(built), args.dir, f"{RECORD}-{args.command}")

@@ -1,0 +1,1 @@
+"""Set a class's homework and mark it. The exercises themselves are `checks.homework`."""

@@ -1,0 +1,116 @@
+"""Read a teacher's tables, a class list or a class's answers, by the names of their columns."""
+
+import re
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from ensemble_lib.base.errors import InputError
+from ensemble_lib.base.words import tr
+from ensemble_lib.book.homework.student_rows import Column, Record, about, bare, place, student_rows
+from ensemble_lib.checks.homework.variants import canonical
+from ensemble_lib.datasets.layout import listed
+from ensemble_lib.datasets.numerals import is_gap
+
+LONGEST_NAME = 60
+#: A student number as 2.02E+11, as 20,240,017 or as a date.
+REWRITTEN = re.compile(r"(?i)\d([.,]\d+)?e\+\d+|\d{1,3}([,.]\d{3})+([,.]0+)?|\d{4}-[01]\d-[0-3]\d")
+#: What a formula or a program leaves where it has no value.
+FAILED = re.compile(r"#[A-Z/_\d]+[!?]|#N/A|#+|NaN|NaT|-?inf|undefined|TRUE|FALSE")
+
+
+class Student(NamedTuple):
+    """A row of a class list."""
+
+    number: str
+    name: str
+
+
+def number_column(given: str | None) -> Column:
+    """The column of student numbers: the one with the given name, or else with a usual one."""
+    usual = [
+        "学号|學號|学生编号|student(number|id|no)",
+        "^sisuserid$",  # in Canvas, whose "ID" is a number that students never see
+        r"^(s?id|idnumber|number)\d?$",
+    ]
+    advice = tr("Name the column of student numbers with --number.")
+    return Column([f"^{bare(given)}$"] if given else usual, advice)
+
+
+def name_column(given: str | None) -> Column:
+    """The same for the students' names."""
+    usual = [r"^(学生)?姓名|^(student|full)?name\d?$", "(?<!教师)姓名|名字", "^(student|学生)$"]
+    advice = tr("Name the column of students' names with --name.")
+    return Column([f"^{bare(given)}$"] if given else usual, advice)
+
+
+def key_column(key: str) -> Column:
+    """The column of one answer. Its name holds the answer's key."""
+    advice = tr("The table needs one column named {key}, as in answers.xlsx.", key=key)
+    return Column([bare(key)], advice)
+
+
+def read_class_list(path: Path, number: str | None, name: str | None) -> list[Student]:
+    """The students, in the list's order. One who is listed twice gets one sheet."""
+    records = student_rows(path, {"number": number_column(number), "name": name_column(name)}, {})
+    students: dict[str, tuple[Student, Record]] = {}
+    for record in records:
+        with about(path, record.sheet):
+            student = _student(record, records)
+        known, first = students.setdefault(canonical(student.number), (student, record))
+        if bare(known.name) != bare(student.name):
+            with about(path, first.sheet, record.sheet):
+                raise InputError(
+                    "Lines {} and {} have the same student number.", first.line, record.line
+                )
+    for sheet, count in Counter(record.sheet for record in records if record.sheet).items():
+        print(f"{place(path, sheet)}: {tr('Students read: {}.', count)}")
+    if twice := len(records) - len(students):
+        print(f"{path}: {tr('Rows that repeat a student, and are skipped: {}.', twice)}")
+    return [student for student, _ in students.values()]
+
+
+def read_answers(
+    path: Path, number: str | None, needed: list[str], optional: list[str]
+) -> list[Record]:
+    """Each row's "number" and its answers under these keys."""
+    columns = {"number": number_column(number)} | {key: key_column(key) for key in needed}
+    records = student_rows(path, columns, {key: key_column(key) for key in optional})
+    for record in records:
+        with about(path, record.sheet):
+            _refuse_rewritten(record)
+    return records
+
+
+def _student(record: Record, records: list[Record]) -> Student:
+    student = Student(record.cells["number"], " ".join(record.cells["name"].split()))
+    _refuse_rewritten(record)
+    if not all(student):
+        raise InputError("Line {} needs both a student number and a name.", record.line)
+    if _failed(record):
+        alike = [one for one in records if one.sheet == record.sheet and _failed(one)]
+        raise InputError(
+            "These lines have an error or a gap in place of a student number or a name: {}.",
+            listed([tr("line {} ({!r})", one.line, _failed(one)) for one in alike]),
+        )
+    if max(map(len, student)) > LONGEST_NAME:
+        raise InputError("Line {} has a cell of over {} characters.", record.line, LONGEST_NAME)
+    return student
+
+
+def _failed(record: Record) -> str:
+    """The cell that stands for no value, if there is one."""
+    number, name = record.cells["number"], record.cells["name"]
+    if is_gap(number) or FAILED.fullmatch(number):
+        return number
+    return name if FAILED.fullmatch(name) else ""
+
+
+def _refuse_rewritten(record: Record) -> None:
+    if REWRITTEN.fullmatch(record.cells["number"]):
+        raise InputError(
+            "On line {line}, a spreadsheet has rewritten the student number as {text}. "
+            "Format that column as text, and enter the numbers again.",
+            line=record.line,
+            text=record.cells["number"],
+        )

@@ -1,0 +1,126 @@
+"""Give each hand-in to its student, and choose the one that counts."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ensemble_lib.base.words import sentences, tr
+from ensemble_lib.book.homework.assignment import Assignment
+from ensemble_lib.book.homework.class_tables import Student
+from ensemble_lib.book.homework.hand_ins import HandIn, Unread
+from ensemble_lib.book.homework.senders import Senders
+from ensemble_lib.checks.homework.variants import canonical
+
+
+class Problem(NamedTuple):
+    """Something that the teacher should look at."""
+
+    source: str
+    message: str
+    student: Student | None = None  #: on whose row of the marks it is noted
+    number: str = ""  #: one that is no student's
+
+    @property
+    def who(self) -> tuple[str, str]:
+        """A student number and a name."""
+        return self.student or (self.number, "")
+
+
+class Chosen:
+    """The hand-in that counts for each student, and what was amiss in finding it."""
+
+    def __init__(self, given: Assignment, found: Sequence[HandIn], unread: Sequence[Unread]):
+        self.given, self.problems = given, list[Problem]()
+        self._senders = cache(Senders(given.students, found).of)
+        self._by_code = {given.code(student): student for student in given.students}
+        for source, path, cause in unread:
+            self._tell_senders(source, path, cause)
+        self.counted = {one: self._choose(one, all_) for one, all_ in self._sort(found).items()}
+
+    def _sort(self, found: Sequence[HandIn]) -> dict[Student, list[HandIn]]:
+        """Each student's hand-ins, in the order of the class list."""
+        students = {canonical(student.number): student for student in self.given.students}
+        theirs: dict[Student, list[HandIn]] = {student: [] for student in self.given.students}
+        for one in found:
+            if not one.number or (student := students.get(canonical(one.number))) is None:
+                message = tr("The student number “{}” is not in the class list.", one.number[:60])
+                self._tell_senders(one.source, one.path, message, one.number)
+                continue
+            self._tell_both(student, one)
+            if one.public and self.given.secret is not None:
+                message = tr("Answers to the web page's own sheet are not marked.")
+                self.problems.append(Problem(one.source, message, student))
+            else:
+                theirs[student].append(one)
+        return {student: hand_ins for student, hand_ins in theirs.items() if hand_ins}
+
+    def _tell_senders(self, source: str, path: str, message: str, number: str = "") -> None:
+        named = [Problem(source, message, sender) for sender in self._senders(path)]
+        self.problems += named or [Problem(source, message, number=number)]
+
+    def _tell_both(self, owner: Student, one: HandIn) -> None:
+        """Note on both students' rows that one has handed in the other's work."""
+        for sender in self._others(owner, one):
+            message = tr(
+                "{file} is named for {sender}, but holds the answers of {owner}.",
+                file=one.source,
+                sender=" ".join(sender),
+                owner=" ".join(owner),
+            )
+            self.problems += [Problem(one.source, message, who) for who in (sender, owner)]
+        friend = self._by_code.get(canonical(one.code))
+        if friend and not self.given.fits(owner, one.code):
+            message = tr(
+                "The answers of {owner} bear the sheet code of {friend}.",
+                owner=" ".join(owner),
+                friend=" ".join(friend),
+            )
+            self.problems += [Problem(one.source, message, who) for who in (owner, friend)]
+
+    def _others(self, owner: Student, one: HandIn) -> list[Student]:
+        """Who sent these answers, if their owner did not."""
+        return [] if owner in (senders := self._senders(one.path)) else senders
+
+    def _choose(self, student: Student, hand_ins: list[HandIn]) -> HandIn:
+        """The latest. Where times cannot tell, the best."""
+
+        def standing(one: HandIn) -> tuple[bool, bool]:
+            return self.given.fits(student, one.code), not self._others(student, one)
+
+        def merit(one: HandIn) -> tuple[int, int, bool]:
+            return self.given.score(student, one.answers), len(one.answers), bool(one.saved)
+
+        best = max(map(standing, hand_ins))
+        own = [one for one in hand_ins if standing(one) == best]
+        latest = max((one.saved for one in own if one.saved), default=None)
+        chosen = max((one for one in own if one.saved in (latest, None)), key=merit)
+        for other in hand_ins:
+            if other is not chosen:
+                if other.answers == chosen.answers:
+                    message = tr(
+                        "The same answers were handed in twice. {} is marked.", chosen.source
+                    )
+                else:
+                    message = sentences(
+                        tr("Different answers were handed in twice."),
+                        self._why(student, chosen, other),
+                        tr("Marked: {}.", self._described(student, chosen)),
+                        tr("Not marked: {}.", self._described(student, other)),
+                    )
+                self.problems.append(Problem(other.source, message, student))
+        return chosen
+
+    def _why(self, student: Student, chosen: HandIn, other: HandIn) -> str:
+        if self.given.fits(student, chosen.code) != self.given.fits(student, other.code):
+            return tr("Those with a wrong sheet code do not count.")
+        if self._others(student, other) and not self._others(student, chosen):
+            return tr("Those in another student's file do not count.")
+        if chosen.saved and other.saved and chosen.saved != other.saved:
+            return tr("The later download counts.")
+        return tr("No time shows which is later, so the better score counts.")
+
+    def _described(self, student: Student, one: HandIn) -> str:
+        score = self.given.score(student, one.answers)
+        most = sum(bool(blank.answer) for blank in self.given.blanks)
+        text = tr("{file}, with {score} of {most}", file=one.source, score=score, most=most)
+        return tr("{}, saved {} UTC", text, f"{one.saved:%Y-%m-%d %H:%M:%S}") if one.saved else text

@@ -1,0 +1,1 @@
+"""Read what a chapter's source holds: cells, equations, terms, questions and solutions."""

@@ -1,0 +1,126 @@
+"""The parts of the chapters that slides and the handout quote, so that none is typed twice."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from ensemble_lib.book import BookError
+from ensemble_lib.book.markup.equations import find_equations
+from ensemble_lib.book.markup.quizzes import Question, question_in
+
+ALIGNED = re.compile(r"\\begin\{aligned\}(.*)\\end\{aligned\}(.*)", re.DOTALL)
+RELATION = re.compile(r"=|\\(?:approx|le|ge)\b")
+ITEM = re.compile(r"^\d+\. (.*)", re.MULTILINE)
+LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
+MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+MARKDOWN.use(dollarmath_plugin, renderer=lambda tex, _: rf"\({escape(tex)}\)")
+QUOTED = re.compile(
+    r"!\[(?P<alt>.*)\]\((?P<kind>equation|algorithm):(?:(?P<chapter>\d\d)/)?(?P<name>[\w.-]+)\)"
+)
+
+
+@dataclass(frozen=True)
+class Chapters:
+    """The notebooks in a folder. A chapter is named by its number, as in "04"."""
+
+    folder: Path
+
+    def title(self, chapter: str) -> str:
+        """The chapter's heading, with its number."""
+        return next(iter(self._cells(chapter).values())).partition("\n")[0].removeprefix("# ")
+
+    def html(self, markdown: str, chapter: str = "") -> str:
+        """Markdown as HTML, with each line that quotes a chapter replaced by what it names."""
+        return "".join(step for block in self.blocks(markdown, chapter) for step in block)
+
+    def blocks(self, markdown: str, chapter: str) -> Iterator[list[str]]:
+        """The HTML of each paragraph, list, table or quotation, in its steps."""
+        for block in re.split(r"\n\s*\n|\n(?=!\[)", markdown.strip()):
+            if not (quoted := QUOTED.fullmatch(block)):
+                yield [MARKDOWN.render(block)]
+            elif quoted["kind"] == "algorithm":
+                items = enumerate(self.algorithm(quoted["chapter"] or chapter, quoted["name"]), 1)
+                yield [MARKDOWN.render(f"{number}. {item}") for number, item in items]
+            else:
+                steps = self.equation(quoted["chapter"] or chapter, quoted["name"])
+                reasons = [*quoted["alt"].split(" ; "), *[""] * len(steps)]
+                yield list(map(_equation_html, steps, reasons))
+
+    def equation(self, chapter: str, name: str) -> list[str]:
+        """The TeX of "Z8.11", or of "ae25bc98-2", a cell's second equation, in `steps_of`."""
+        if name.startswith("Z8."):
+            found = self._numbered.get(name, {})
+            here = [tex for file, tex in found.items() if file.startswith(chapter)]
+            statements = (here or list(found.values()) or [[]])[-1]
+        else:
+            cell, _, place = name.rpartition("-")
+            statements = self._cell(chapter, cell).split("$$")[1::2][int(place) - 1 :]
+        if not statements:
+            raise BookError(f"Chapter {chapter} has no equation {name}.")
+        return steps_of(statements[0])
+
+    def algorithm(self, chapter: str, cell: str) -> list[str]:
+        """The Markdown of each item of a cell's numbered list, without its links."""
+        if not (items := ITEM.findall(LINK.sub(r"\1", self._cell(chapter, cell)))):
+            raise BookError(f"The cell {cell} of chapter {chapter} has no numbered list.")
+        return items
+
+    def question(self, chapter: str, number: int) -> Question:
+        """One of the chapter's concept questions, counted from 1."""
+        questions = list(filter(None, map(question_in, self._cells(chapter).values())))
+        if not 1 <= number <= len(questions):
+            raise BookError(f"Chapter {chapter} has no concept question {number}.")
+        return questions[number - 1]
+
+    @cached_property
+    def _numbered(self) -> dict[str, dict[str, list[str]]]:
+        return {f"Z8.{n}": one.statements for n, one in find_equations(self.folder).items()}
+
+    def _cell(self, chapter: str, name: str) -> str:
+        if name not in (cells := self._cells(chapter)):
+            raise BookError(f"Chapter {chapter} has no Markdown cell {name}.")
+        return cells[name]
+
+    def _cells(self, chapter: str) -> dict[str, str]:
+        file = next(self.folder.glob(f"{chapter}-*.ipynb"))
+        cells = json.loads(file.read_bytes())["cells"]
+        return {c["id"]: "".join(c["source"]) for c in cells if c["cell_type"] == "markdown"}
+
+
+def steps_of(tex: str) -> list[str]:
+    """An equation as one line for each step. Lines that were broken to fit a phone are joined."""
+    if not (found := ALIGNED.fullmatch(tex.strip())) or "&&" in tex:  # or it has labels too
+        return [" ".join(tex.split())]
+    steps: list[str] = []
+    for row in found[1].split(r"\\"):
+        line = " ".join(re.sub(r"&|\\q?quad\b|(?<== )\{\}", " ", row).split())
+        if steps and not (RELATION.search(_outermost(steps[-1])) and _starts_a_step(row, line)):
+            steps[-1] += f" {line}"
+        else:
+            steps.append(line)
+    steps[-1] = f"{steps[-1]} {found[2].strip()}".strip()
+    return steps
+
+
+def _equation_html(tex: str, reason: str) -> str:
+    kind = "equation continued" if RELATION.match(tex) else "equation"
+    why = f'<p class="reason">{MARKDOWN.renderInline(reason)}</p>' if reason else ""
+    return rf'<div class="step"><div class="{kind}">\[{escape(tex)}\]</div>{why}</div>'
+
+
+def _starts_a_step(row: str, line: str) -> bool:
+    return bool(RELATION.match(line)) or not row.strip().startswith("&")
+
+
+def _outermost(tex: str) -> str:
+    """The formula less all that is in brackets."""
+    while (shorter := re.sub(r"[({\[][^(){}\[\]]*[)}\]]", "", tex)) != tex:
+        tex = shorter
+    return tex

@@ -1,0 +1,1 @@
+"""Students' own copies of the notebooks, and JupyterLab to open them in."""

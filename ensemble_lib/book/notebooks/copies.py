@@ -1,0 +1,141 @@
+"""A student's own copies of the chapters: refreshed while untouched, and never replaced after."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import TypedDict
+
+from ensemble_lib.base.words import LANGUAGES, language
+from ensemble_lib.base.writing import write_together
+from ensemble_lib.book import BookError
+from ensemble_lib.book.notebooks.versions import source_of, uncommitted_work, version
+from ensemble_lib.book.site.publish import RECORD as SITE_RECORD
+from ensemble_lib.book.system.files import alone_in, write_whole
+from ensemble_lib.book.translation.edition import in_edition
+
+RECORD = ".ensemble-book-copies.json"
+#: The pages of release 0.1.0, which copied them and kept no record.
+UNRECORDED: dict[str, str] = json.loads(Path(__file__).with_name("release-0.1.0.json").read_bytes())
+NO_RECORD = (FileNotFoundError, ValueError, LookupError, TypeError)  # it is missing, or damaged
+PUBLISHED = ("chapters", "slides", "ensemble_lib", "data", "_build")
+IGNORE_ALL = "# Delete the next line to keep these files in a git repository of your own.\n*\n"
+
+
+class History(TypedDict):
+    """What a folder has been given of one page."""
+
+    book: list[str]  #: The book's versions. A file that is one of these holds nobody's work.
+    last: str  #: The version that `chapters/` held last time, which is not offered twice.
+
+
+def update_copies(chapters: Path, folder: Path) -> None:
+    """Bring the folder's copies up to date, and say what was done."""
+    write_together(keep_private(chapters.parent, folder))
+    with alone_in(folder):
+        record = _read_record(folder)
+        work = [] if record or language() != "en" else list(uncommitted_work(chapters))
+        for name, contents in work:
+            _take_over(folder / name, contents)
+        if work:
+            print(
+                f"From now on your work is in {folder}. If {chapters} still holds your changes, "
+                'run "git stash": they would stop "git pull", and be part of the web book.'
+            )
+        offered: dict[Path, bytes] = {}
+        for page in sorted(file for file in chapters.glob("*.*") if file.is_file()):
+            contents, first = _in_language(page), UNRECORDED.get(page.name)
+            history = record.setdefault(page.name, {"book": [first] if first else [], "last": ""})
+            copy, changed = folder / page.name, version(contents) != history["last"]
+            history["last"] = version(contents)
+            if (page.name, contents) in work:
+                continue
+            if changed:
+                history["book"].append(version(contents))
+            if changed or _holds_no_work(copy, history["book"]):
+                offered |= _offer(copy, contents, history["book"])
+        about = {"format": 1, "language": language(), "pages": record}
+        write_together(offered | {folder / RECORD: json.dumps(about, indent=1).encode()})
+    print(f"Your notebooks are in {folder}. Pages copied or refreshed: {len(offered)}.", flush=True)
+
+
+def language_of(folder: Path) -> str:
+    """The language in the folder's record, or else the one that most of its notebooks set."""
+    with suppress(*NO_RECORD):
+        if (recorded := json.loads((folder / RECORD).read_bytes())["language"]) in LANGUAGES:
+            return str(recorded)
+    notebooks = [file.read_bytes() for file in folder.glob("*.ipynb") if file.is_file()]
+    for name in LANGUAGES:
+        call = f'set_language(\\"{name}\\")'.encode()  # as JSON writes it
+        if sum(call in notebook for notebook in notebooks) > len(notebooks) / 2:
+            return name
+    return "en"
+
+
+def _in_language(page: Path) -> bytes:
+    if language() == "en" or page.suffix not in (".ipynb", ".md"):
+        return source_of(page)
+    english = source_of(page).decode()
+    return in_edition(page.parents[1], f"chapters/{page.name}", english, language()).encode()
+
+
+def keep_private(root: Path, folder: Path) -> dict[Path, bytes]:
+    """Refuse a folder that the site would take. Gives any file that keeps git from taking it."""
+    above = [folder, *folder.parents]
+    books = [root, *(one for one in above if (one / "_toc.yml").exists())]  # any other clone, too
+    project = [book / name for book in books for name in PUBLISHED]
+    if folder == root or any(one in project or (one / SITE_RECORD).exists() for one in above):
+        raise BookError(
+            f"{folder} is part of the book, so your work would be published or replaced there. "
+            'Name another folder. To change the book itself, run "ensemble-book edit".'
+        )
+    ours = not folder.exists() or not any(folder.iterdir()) or root in above
+    if ours and not os.path.lexists(folder / ".gitignore"):
+        return {folder / ".gitignore": IGNORE_ALL.encode()}
+    return {}
+
+
+def _read_record(folder: Path) -> dict[str, History]:
+    try:
+        return dict(json.loads((folder / RECORD).read_bytes())["pages"])
+    except NO_RECORD:
+        return {}  # every copy that is not the book's then counts as edited
+
+
+def _take_over(copy: Path, contents: bytes) -> None:
+    """Copy in work that was done in `chapters/`, beside any other work of that name."""
+    for place in _places(copy, "earlier work"):
+        if _version_of(place) == version(contents):
+            return
+        if _holds_no_work(place, [UNRECORDED.get(copy.name, "")]):
+            write_whole(place, contents)
+            print(f"Your work on chapters/{copy.name} is copied to {place}.")
+            return
+
+
+def _offer(copy: Path, contents: bytes, book: list[str]) -> dict[Path, bytes]:
+    """The book's version, for the copy's place or one beside it, unless it is there already."""
+    for place in _places(copy, "new"):
+        if _version_of(place) == version(contents):
+            return {}
+        if _holds_no_work(place, book):
+            break
+    if place != copy:
+        print(f"You have edited {copy.name}, so it is kept. The book's version is {place.name}.")
+    return {place: contents}
+
+
+def _places(copy: Path, word: str) -> Iterator[Path]:
+    yield copy
+    yield copy.with_stem(f"{copy.stem} ({word})")
+    yield from (copy.with_stem(f"{copy.stem} ({word} {number})") for number in count(2))
+
+
+def _holds_no_work(file: Path, book: list[str]) -> bool:
+    return not os.path.lexists(file) or (not file.is_symlink() and _version_of(file) in book)
+
+
+def _version_of(file: Path) -> str | None:
+    return version(file.read_bytes()) if file.is_file() else None

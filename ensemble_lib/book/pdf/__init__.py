@@ -1,0 +1,1 @@
+"""The book and the handout on paper, printed from the built pages."""

@@ -1,0 +1,132 @@
+"""The book as one PDF, and the handout. Chromium prints both."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
+
+from ensemble_lib.base.words import LANGUAGES, language, tr
+from ensemble_lib.book import BookError
+from ensemble_lib.book.markup.quotations import Chapters
+from ensemble_lib.book.pdf.manuscript import Entry, manuscript
+from ensemble_lib.book.site.build import Built
+from ensemble_lib.book.site.kept import kept
+from ensemble_lib.book.system.chromium import chromium
+from ensemble_lib.book.system.files import Files
+from ensemble_lib.display.page import FIGURE, script, style
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Browser, Page
+
+FOR_PAPER = ("playwright", "pypdf")
+WEB = Path(__file__).parent / "web"
+HANDOUT_TYPE = [10.5, 10, 9.75, 9.5, 9.25, 9, 8.5, 8]  # points; the largest that fits is taken
+MATHJAX = {
+    "startup": {"typeset": False},
+    "chtml": {"matchFontHeight": False, "unknownFamily": "inherit"},
+    "options": {
+        "enableMenu": False,
+        "menuOptions": {"settings": {"assistiveMml": False}},
+        "ignoreHtmlClass": "mathjax_ignore",
+        "processHtmlClass": "math",
+    },
+}
+
+
+def paper_files(built: Built) -> dict[str, bytes]:
+    """Both PDFs, by name."""
+    with chromium() as browser:
+        return {"book.pdf": book_pdf(browser, built), "handout.pdf": handout_pdf(browser, built)}
+
+
+def book_pdf(browser: "Browser", built: Built) -> bytes:
+    """Printed twice: the first print tells on which page everything falls."""
+    from pypdf import PdfReader, PdfWriter
+
+    book = manuscript(built)
+    with typeset(browser, built, book.title, book.body, "paper-book.css") as page:
+        page.evaluate("layOutBook()")
+        places = _places(PdfReader(_printed(page)))
+        page.evaluate("numberPages", {name: place[0] + 1 for name, place in places.items()})
+        writer = PdfWriter(_printed(page), incremental=True)
+    _add_bookmarks(writer, book.contents, places)
+    writer.page_mode = "/UseOutlines"
+    writer.write(file := BytesIO())
+    return file.getvalue()
+
+
+def handout_pdf(browser: "Browser", built: Built) -> bytes:
+    """`slides/handout.md`, on the two sides of one sheet."""
+    from pypdf import PdfReader
+
+    source = (built.source / "slides" / "handout.md").read_text("utf-8")
+    body = Chapters(built.source / "chapters").html(source)
+    title = source.partition("\n")[0].removeprefix("# ")
+    with typeset(browser, built, title, body, "handout.css") as page:
+        for size in HANDOUT_TYPE:
+            page.evaluate("setTypeSize", size)
+            if len(PdfReader(file := _printed(page)).pages) <= 2:
+                return file.getvalue()
+    raise BookError(tr("The handout does not fit on two pages. Shorten slides/handout.md."))
+
+
+@contextmanager
+def typeset(browser: "Browser", built: Built, title: str, body: str, css: str) -> Iterator["Page"]:
+    """A browser's page that holds the HTML, with its equations set and its fonts loaded."""
+    static = (built.pages / "_static").resolve().as_uri()
+    sheets = "".join((WEB / name).read_text("utf-8") for name in ("paper.css", css))
+    document = f"""<!doctype html>
+        <html lang="{LANGUAGES[language()]}" data-theme="light">
+        <meta charset="utf-8"><title>{escape(title)}</title>
+        <link rel="stylesheet" href="{static}/pygments.css">
+        <style>{built.faces}{style()}{sheets}</style>
+        <script>MathJax = {json.dumps(MATHJAX)}</script>
+        <script src="{static}/mathjax/tex-chtml.js"></script>
+        <script>{script(*FIGURE, WEB / "paper-figures.js", WEB / "paper.js")}</script>
+        <body style="display:none">{body}</body></html>"""
+    with TemporaryDirectory() as folder, browser.new_page() as page:
+        (file := Path(folder) / "paper.html").write_text(document, "utf-8")
+        page.emulate_media(media="screen")  # so that what is measured is what is printed
+        page.goto(file.as_uri(), timeout=0)
+        # Text that is laid out before its font has loaded is printed without it.
+        page.evaluate("Promise.all([...document.fonts].map((font) => font.load())).then(() => {})")
+        page.evaluate("document.body.removeAttribute('style')")
+        if wrong := page.evaluate("setEquations()"):
+            raise BookError(tr("An equation could not be printed. MathJax says: {}", wrong[0]))
+        yield page
+
+
+def _printed(page: "Page") -> BytesIO:
+    return BytesIO(page.pdf(prefer_css_page_size=True, print_background=True))
+
+
+def _places(reader: Any) -> dict[str, tuple[int, float]]:
+    """For each id that a link names, the index of its page and its height on that page."""
+    return {
+        unquote(name.removeprefix("/")): (reader.get_destination_page_number(one), float(one.top))
+        for name, one in reader.named_destinations.items()
+    }
+
+
+def _add_bookmarks(
+    writer: Any, entries: list[Entry], places: dict[str, tuple[int, float]], parent: Any = None
+) -> None:
+    from pypdf.generic import Fit
+
+    for entry in entries:
+        index, top = places[entry.target]
+        fit = Fit.xyz(top=top)
+        mark = writer.add_outline_item(
+            title=entry.title, page_number=index, parent=parent, fit=fit, is_open=False
+        )
+        _add_bookmarks(writer, entry.below, places, mark)
+
+
+def pdfs(built: Built) -> Files:
+    """The book and the handout."""
+    return kept(built, paper_files)

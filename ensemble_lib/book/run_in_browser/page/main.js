@@ -1,0 +1,51 @@
+// Brings a notebook's page to life: its figures at once, and its cells without loading any Python.
+import { html } from "../../../display/web/dom.js";
+import { mountStored } from "../../../display/web/figure.js";
+import { Cell } from "./cell.js";
+import { loadEditor } from "./editor.js";
+import { addHomeworkForm } from "./homework.js";
+import { libraryHost, whyNoPython } from "./python.js";
+import { askForReload, scriptsFitPage } from "./release.js";
+import { markOf, runCell } from "./running.js";
+import { drawSteps, keepVerdict } from "./steps.js";
+import { entryIds } from "./storage.js";
+import { addTableForm } from "./table.js";
+import { makeWorkBox } from "./work.js";
+
+async function startPage({ notebook, cells: described, editor }) {
+  const article = document.querySelector("article.bd-article");
+  const bars = [];
+  const isStep = (cell) => cell.tags.includes("step");
+  const page = {
+    run: (cell) => runCell(cell, (ended) => isStep(ended) && keepVerdict(ended)),
+    markOf: (ids) => markOf(ids.map((id) => cells.find((cell) => cell.id === id)?.text)),
+    changed() {
+      cells.forEach((cell) => cell.markIfOutOfDate());
+      bars.forEach((bar) => drawSteps(bar, cells.filter(isStep)));
+    },
+  };
+  const cells = [];
+  for (const about of described) cells.push(new Cell(about, cells, page));
+  for (const cell of cells) {
+    if (cell.tags.includes("homework-form")) addHomeworkForm(cell);
+    if (cell.tags.includes("table-form")) addTableForm(cell);
+  }
+  for (const holder of article.querySelectorAll("[data-pack]")) {
+    mountStored(holder, cells.find((cell) => cell.root.contains(holder))?.hostOfStored(holder) ?? libraryHost);
+  }
+  if (!cells.length || (whyNoPython() && !entryIds().length)) return;
+
+  article.append(makeWorkBox(notebook, cells));
+  if (cells.some(isStep)) {
+    const bar = () => bars[bars.push(html("nav", { class: "eb-steps", "aria-label": tr("The lab's steps ({number})", { number: bars.length + 1 }) })) - 1];
+    cells[0].root.before(bar());
+    cells.filter(isStep).forEach((cell) => cell.root.after(bar()));
+  }
+  cells.forEach((cell) => cell.showWork());
+  if (whyNoPython()) return;
+
+  await loadEditor(editor).then(() => cells.forEach((cell) => cell.addEditor()), () => cells.forEach((cell) => cell.explainNoEditor()));
+}
+
+if (scriptsFitPage()) startPage(JSON.parse(document.getElementById("ensemble-page").textContent));
+else askForReload();

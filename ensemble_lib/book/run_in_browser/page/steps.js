@@ -1,0 +1,46 @@
+// Which of a lab's steps hold. A verdict is kept with the work, and lapses when its code changes.
+import { html } from "../../../display/web/dom.js";
+
+const STEP_STATES = {
+  holds: { sign: "✓", words: tr("This step holds.") },
+  fails: { sign: "✗", words: tr("This step fails.") },
+  open: { sign: "○", words: tr("This step is not checked yet.") },
+};
+
+// Such as "check_weighted_error(my_error)", if the code's last line has it.
+const lastCall = (code) => code.replace(/#.*/g, "").trim().split("\n").at(-1).match(/\w+\(\w+\)/)?.[0] ?? "";
+
+// The last verdict of the step's own check on the step's own function. The book's cell ends with that `call`.
+function ownOutcome(cell, call) {
+  const name = call.match(/\((\w+)\)/)?.[1];
+  const afterChecks = cell.text.split(/^[^#\n]*\bcheck_\w+\s*\(/m).at(-1);
+  if (new RegExp(`^(def\\s+${name}\\b|${name}\\s*=)`, "m").test(afterChecks)) return undefined;
+  const verdicts = [...cell.output.querySelectorAll(":scope > .eb-verdict > [data-calls]")];
+  return verdicts.filter(({ dataset }) => dataset.calls.split(" ").includes(call)).at(-1)?.dataset.verdict;
+}
+
+export function keepVerdict(cell) {
+  const call = lastCall(cell.source);
+  const outcome = cell.shown.broken ? "fails" : ownOutcome(cell, call);
+  if (!outcome) cell.addOutput("note", tr("This step counts only when the cell ends with {call}, and that function is your own.", { call }));
+  cell.entry.setVerdict(["holds", "fails"].includes(outcome) ? { outcome, call, ids: cell.shown.ids, mark: cell.shown.mark } : undefined);
+}
+
+// A verdict that was stored without its `call` is that of the cell's last line.
+export function stateOfStep({ entry, page, source, text }) {
+  const { outcome, call = lastCall(text), ids, mark } = entry.value.verdict ?? {};
+  return outcome in STEP_STATES && call === lastCall(source) && Array.isArray(ids) && mark === page.markOf(ids) ? outcome : "open";
+}
+
+export function drawSteps(holder, steps) {
+  const states = steps.map(stateOfStep);
+  if (holder.drawn === states.join()) return;
+  holder.drawn = states.join();
+  const held = states.filter((state) => state === "holds").length;
+  const link = (cell, i) => html("a", {
+    href: `#${cell.root.closest("section").id}`,
+    "data-step": states[i],
+    "aria-label": tr("Step {number}. {state}", { number: i + 1, state: STEP_STATES[states[i]].words }),
+  }, `${STEP_STATES[states[i]].sign} ${i + 1}`);
+  holder.replaceChildren(html("span", {}, tr("Steps that hold: {held} of {count}", { held, count: steps.length })), ...steps.map(link));
+}

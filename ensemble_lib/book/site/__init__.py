@@ -1,0 +1,1 @@
+"""The web book: build it with Sphinx, publish it and serve it."""

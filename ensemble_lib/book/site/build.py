@@ -1,0 +1,163 @@
+"""Build the web book, redoing only what is stale."""
+
+import hashlib
+import os
+import re
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from ensemble_lib.base.shipped import PACKAGE, in_checkout, shipped_root
+from ensemble_lib.base.words import speaking, translations
+from ensemble_lib.book import BookError
+from ensemble_lib.book.site.editions import beside_english
+from ensemble_lib.book.site.publish import RECORD, publish
+from ensemble_lib.book.site.release import marked
+from ensemble_lib.book.site.runtime import chinese_font, runtime_files
+from ensemble_lib.book.system.files import Files, alone_in, write_whole
+from ensemble_lib.book.system.processes import run
+from ensemble_lib.book.translation.edition import FOLDERS, languages, sources
+from ensemble_lib.book.translation.fonts import inline_faces
+
+AFTER_THE_BUILD = [
+    PACKAGE / "book" / n for n in ("command", "homework", "notebooks", "pdf", "slides")
+]
+
+
+@dataclass(frozen=True)
+class Built:
+    """A book that Sphinx has built."""
+
+    root: Path  #: the project's own files
+    source: Path  #: `chapters/`, `slides/` and the settings, as Sphinx was given them
+    pages: Path  #: Sphinx's output, which can be opened as files
+    runtime: Files  #: the site's files from other packages
+    solutions: bool
+    language: str = "en"
+
+    @property
+    def stamp(self) -> Path:
+        """The file that says what the pages were built from."""
+        return self.pages.with_name("stamp")
+
+    @property
+    def faces(self) -> str:
+        """CSS for the edition's own font, if it has one."""
+        return inline_faces() if "_static/chinese/font.css" in self.runtime else ""
+
+
+def work_folder() -> Path:
+    """Where the book is built: the checkout's `_build`, or else the user's cache."""
+    if in_checkout() and os.access(shipped_root(), os.W_OK):
+        return shipped_root() / "_build"
+    return user_cache_path("ensemble-book") / "build"
+
+
+def site_to_read() -> Path:
+    """The site, brought up to date. If that fails, the last one that was built, with a warning."""
+    site = work_folder() / "html"
+    try:
+        build(shipped_root(), work_folder(), site)
+    except BookError as error:
+        if not (site / RECORD).exists():
+            raise
+        print(f"Warning: {error}\nThe last book that was built is served instead.", file=sys.stderr)
+    return site
+
+
+def site_folder(folder: Path | None) -> Path:
+    """The folder to put a site in, which must be new, empty or an earlier site."""
+    folder = (folder or (shipped_root() if in_checkout() else Path()) / "_build" / "html").resolve()
+    usual = folder == (work_folder() / "html").resolve()
+    if not usual and folder.exists() and any(folder.iterdir()) and not (folder / RECORD).exists():
+        raise BookError(f"{folder} already holds other files. Name a new or empty folder.")
+    return folder
+
+
+def build(root: Path, work: Path, folder: Path) -> None:
+    """Build the book whose sources are in `root`. The folder changes only if that succeeds."""
+    with building(root, work, languages(root)) as editions:
+        publish(site_files(editions), folder)
+
+
+def site_files(editions: list[Built], more: Callable[[Built, Files], Files] | None = None) -> Files:
+    """All that a server needs, by name. English is first, and `more` adds to each edition."""
+    site: Files = {".nojekyll": b""}  # GitHub Pages drops folders named _* without it
+    for built in editions:
+        files = [f for f in built.pages.rglob("*") if f.is_file() and f.name != ".buildinfo"]
+        pages = {file.relative_to(built.pages).as_posix(): file.read_bytes() for file in files}
+        pages = more(built, pages) if more else pages
+        site |= pages if built.language == "en" else beside_english(site, pages, built.language)
+        site |= built.runtime
+    return marked(site)
+
+
+@contextmanager
+def building(
+    root: Path, work: Path, wanted: list[str], solutions: bool = True
+) -> Iterator[list[Built]]:
+    """The book in these languages, brought up to date. No other command changes it meanwhile."""
+    with alone_in(work):
+        runtime, editions = runtime_files(), []
+        font = chinese_font() if "zh" in languages(root) else {}  # English pages quote Chinese too
+        for language in wanted:
+            name = f".sphinx{f'-{language}' * (language != 'en')}{'-bare' * (not solutions)}"
+            scratch = (work / name).resolve()
+            built = Built(
+                root, scratch / "source", scratch / "html", runtime | font, solutions, language
+            )
+            options = [*["--live"] * bool(runtime), *["--font"] * bool(font), *languages(root)]
+            _run_sphinx(built, options)
+            editions.append(built)
+        yield editions
+
+
+def _run_sphinx(built: Built, options: list[str]) -> None:
+    """Its scratch folder holds nothing of anyone else's."""
+    root, source, scratch, stamp = built.root, built.source, built.source.parent, built.stamp
+    staged = sources(root, built.language, built.solutions)
+    code = [file for file in PACKAGE.rglob("*") if file.suffix in (".py", ".js", ".css", ".html")]
+    code = [file for file in code if not any(map(file.is_relative_to, AFTER_THE_BUILD))]
+    data = [*shipped_root().glob("data/*.csv"), *translations(built.language).glob("*.po")]
+    library = fingerprint([*code, *data, root / "_config.yml", root / "_toc.yml"]) + str(options)
+    chapters = b"".join(name.encode() + f for name, f in staged.items() if "chapters/" in name)
+    text, last = hashlib.sha256(chapters).hexdigest(), stamp.read_text() if stamp.exists() else ""
+
+    # Sphinx sees changed chapters. A changed library, or a build that failed, must be shown to it.
+    if not last.startswith(library):
+        print(f"Running every chapter ({built.language}). This takes a minute or two.", flush=True)
+        shutil.rmtree(scratch, ignore_errors=True)
+    _stage({source / name: contents for name, contents in staged.items()}, source)
+    if last == library + text:
+        return
+    stamp.unlink(missing_ok=True)
+    shutil.rmtree(built.pages, ignore_errors=True)
+    with speaking(built.language):
+        done = run([sys.executable, "-m", "ensemble_lib.book.site.sphinx_run", *options], scratch)
+    if done.returncode:
+        report = re.sub(r"\x1b\[[\d;]*m", "", done.stderr)  # tracebacks come in colour
+        print(report.replace(str(source), str(root)), file=sys.stderr)
+        raise BookError("The book did not build. The lines above name the chapter and the cause.")
+    stamp.write_text(library + text)
+
+
+def _stage(staged: dict[Path, bytes], source: Path) -> None:
+    """Write the changed sources, so Sphinx neither scans a checkout nor writes to an install."""
+    for copy in {f for name in FOLDERS for f in source.glob(f"{name}/*.*")} - staged.keys():
+        copy.unlink()
+    for copy, contents in staged.items():
+        if not (copy.exists() and copy.read_bytes() == contents):
+            write_whole(copy, contents)
+
+
+def fingerprint(files: Iterable[Path]) -> str:
+    """A checksum of the files' names and contents."""
+    digest = hashlib.sha256()
+    for file in sorted(files):
+        digest.update(os.fsencode(file.name) + file.read_bytes())
+    return digest.hexdigest()

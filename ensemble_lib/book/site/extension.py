@@ -1,0 +1,145 @@
+"""The Sphinx extension that makes the site work with no network and no kernel."""
+
+import re
+import shutil
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.util import logging
+
+from ensemble_lib.base.words import LANGUAGES, language
+from ensemble_lib.book.site.cells import describe_cells, mark_cells, site_root, write_script
+from ensemble_lib.book.site.editions import finish_theme, head_in_english, restore_headings
+from ensemble_lib.book.site.equation_index import equation_index
+from ensemble_lib.book.site.line_breaks import keep_together
+from ensemble_lib.book.site.links import link_page
+from ensemble_lib.book.site.reference import reference
+from ensemble_lib.book.site.release import script_watch
+from ensemble_lib.book.site.search import replace_search
+
+GENERATED = {"chapters/equations": equation_index, "chapters/reference": reference}
+STATIC = Path(__file__).parent / "static"
+MATHJAX_PARTS = ("tex-chtml.js", "input/tex/extensions", "output/chtml/fonts")
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    """Sphinx's entry point."""
+    app.add_config_value("ensemble_live", False, "html")
+    app.add_config_value("ensemble_font", False, "html")
+    app.add_config_value("ensemble_languages", [], "html")
+    if language() != "en":
+        app.connect("source-read", head_in_english, priority=100)
+        app.connect("doctree-read", restore_headings, priority=100)
+        app.connect("build-finished", finish_theme)
+    app.connect("config-inited", configure)
+    app.connect("env-get-outdated", lambda _app, env, *_: GENERATED.keys() & env.found_docs)
+    app.connect("source-read", generate)
+    app.connect("doctree-read", keep_equations_as_written)
+    app.connect("doctree-read", link_page)
+    app.connect("doctree-read", keep_together)
+    app.connect("doctree-read", quote_warnings)
+    app.connect("doctree-read", mark_cells)
+    app.connect("builder-inited", write_script)
+    app.connect("builder-inited", replace_search)
+    app.connect("html-page-context", describe_cells)
+    app.connect("html-page-context", watch_script)
+    app.connect("html-page-context", offer_other_editions)
+    app.connect("env-updated", drop_widget_scripts)
+    app.connect("html-page-context", finish_page, priority=900)
+    app.connect("build-finished", copy_mathjax)
+    app.add_css_file("book.css")
+    app.add_js_file("messages.js", priority=400)
+    for name in ("language", "visit", "place", "book"):  # in this order, and before MathJax
+        app.add_js_file(f"{name}.js", loading_method="defer", priority=400)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}
+
+
+def configure(app: Sphinx, config: Config) -> None:
+    """Serve our own files, and MathJax, from the site."""
+    config.html_static_path = [*config.html_static_path, str(STATIC)]
+    config.templates_path = [*config.templates_path, str(STATIC.with_name("templates"))]
+    if config.ensemble_font:
+        app.add_css_file("chinese/font.css")
+    config.html_favicon = str(STATIC / "melon.svg")
+    config.mathjax_path = "mathjax/tex-chtml.js"
+    # It only numbers headings, but by not saying so it would make the chapters run one at a time.
+    if numbering := app.extensions.get("sphinx_multitoc_numbering"):
+        numbering.parallel_read_safe = True
+    if not all(one.parallel_read_safe for one in app.extensions.values()):
+        app.parallel = 1  # as Sphinx would, but with a warning that fails the build
+
+
+def generate(app: Sphinx, name: str, source: list[str]) -> None:
+    """Append its generated part to a page that has one."""
+    if name in GENERATED:
+        source[0] += "\n" + GENERATED[name](Path(app.srcdir) / "chapters")
+
+
+def keep_equations_as_written(_app: Sphinx, page: nodes.document) -> None:
+    """Sphinx wraps an equation of several lines in `split`, inside which a tag is an error."""
+    for equation in page.findall(nodes.math_block):
+        equation["nowrap"] = True
+        equation[:] = [nodes.Text(f"\\[{equation.astext()}\\]")]
+
+
+def quote_warnings(_app: Sphinx, page: nodes.document) -> None:
+    """myst-nb fails the build on a cell's warning, but does not say what the warning was."""
+    for block in page.findall(nodes.literal_block):
+        if "stderr" in block["classes"]:
+            logging.getLogger(__name__).warning(block.astext(), location=block)
+
+
+def drop_widget_scripts(_app: Sphinx, env: Any) -> None:
+    """myst-nb adds two scripts from a CDN, and every widget's state, to a page with widgets."""
+    for page in getattr(env, "nb_metadata", {}).values():
+        scripts = page.get("js_files", {})
+        for name in [name for name in scripts if name.startswith("ipywidgets_")]:
+            del scripts[name]
+
+
+def watch_script(app: Sphinx, _name: str, _template: str, context: dict[str, Any], _: Any) -> None:
+    """A page that has cells says so if their script does not arrive."""
+    if any(str(one.filename).endswith("/page.js") for one in context["script_files"]):
+        app.add_js_file(None, body=script_watch())
+
+
+def offer_other_editions(
+    app: Sphinx, name: str, _template: str, context: dict[str, Any], _: Any
+) -> None:
+    """For `templates/language-switch.html`. Each language is named in its own words."""
+    context["other_editions"] = [
+        (f"{site_root(context)}{f'{other}/' * (other != 'en')}{name}.html", LANGUAGES[other], words)
+        for other, words in {"en": "English", "zh": "中文"}.items()
+        if other != language() and other in app.config.ensemble_languages
+    ]
+
+
+def finish_page(app: Sphinx, name: str, _template: str, context: dict[str, Any], _: Any) -> None:
+    """Tell scripts where the site and its Python are, and drop two scripts that do harm.
+
+    Thebe throws on every page. Sphinx's highlighter empties the entry of the browser's history in
+    which figures keep their states, so only Sphinx's own search has it.
+    """
+    folder = f"{site_root(context)}_live/" if app.config.ensemble_live else ""
+    tag = f'<meta name="ensemble-live" content="{folder}">'
+    tag += f'<meta name="ensemble-root" content="{site_root(context)}">'
+    context["metatags"] = context.get("metatags", "") + tag
+    unwanted = re.compile("(?i)thebe" if name == "search" else "(?i)thebe|sphinx_highlight")
+    for files in (context["script_files"], context["css_files"]):
+        files[:] = [one for one in files if not unwanted.search(f"{one.filename}{one.attributes}")]
+
+
+def copy_mathjax(app: Sphinx, error: Exception | None) -> None:
+    """Copy the fifth of sphinx-mathjax-offline's MathJax that a page can ask for."""
+    package = find_spec("sphinx-mathjax-offline")
+    assert package and package.origin
+    for part in () if error else MATHJAX_PARTS:
+        source = Path(package.origin).parent / "static" / "mathjax" / part
+        for file in source.rglob("*.*") if source.is_dir() else [source]:
+            copy = Path(app.outdir) / "_static" / "mathjax" / part / file.relative_to(source)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)

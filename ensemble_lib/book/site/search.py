@@ -1,0 +1,171 @@
+"""The search page, and the passages that static/search.js looks through."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from docutils.utils.math import tex2unichar
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
+
+from ensemble_lib.base.words import sentences, tr
+from ensemble_lib.book.markup.equations import find_equations
+from ensemble_lib.book.site.runtime import SEARCH_FOLDER
+
+BODY = """<div class="bd-search-container eb-search"><h1>{search}</h1>
+<form role="search"><input type="search" name="q" aria-label="{label}"
+autocapitalize="off" spellcheck="false"><button>{search}</button></form>
+<noscript><p>{no_script}</p></noscript>
+<div id="search-results"><p role="status"></p><ol></ol></div></div>"""
+HOME, CHAPTER, BACK = 2.0, 1.0, 0.25  # what a match counts for, by where it is
+SPHINX_SCRIPT = re.compile(rb'<script src="[^"]*(search(tools|index)|language_data).js"></script>')
+OTHER_NAME = re.compile(r"(?:\((?=[^();]*[一-鿿])|（)([^();（）；]*)")
+SYMBOLS = {
+    **tex2unichar.mathalpha,
+    **tex2unichar.mathbin,
+    **tex2unichar.mathord,
+    **tex2unichar.mathrel,
+    **{name: f" {name} " for name in ("exp", "ln", "log", "max", "min")},
+}
+SUBSCRIPTS = dict(zip("0123456789ijlmt", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₗₘₜ", strict=True))
+STYLE = re.compile(r"\\(?:math[a-z]+|text|operatorname|boldsymbol)\{([^{}]*)\}")
+
+
+@dataclass
+class Passage:
+    """A place that a result can lead to: a section, a term, an equation or a library name."""
+
+    page: str
+    chapter: str
+    weight: float
+    anchor: str = ""
+    heading: str = ""
+    names: tuple[str, ...] = ()  #: what it defines
+    text: str = ""
+
+
+def replace_search(app: Sphinx) -> None:
+    """Turn Sphinx's own search off, unless MiniSearch could not be fetched."""
+    if app.config.ensemble_live and isinstance(app.builder, StandaloneHTMLBuilder):
+        app.builder.search = False
+        app.connect("html-collect-pages", _search_page)
+        app.connect("html-page-context", _add_scripts)
+        app.connect("build-finished", _drop_sphinx_scripts)
+
+
+def _search_page(app: Sphinx) -> Iterator[tuple[str, dict[str, str], str]]:
+    """Every page is read from its saved tree, whichever build or process last parsed it."""
+    equations = find_equations(Path(app.srcdir) / "chapters").items()
+    homes = {(Path(one.home).stem, f"z8-{n}") for n, one in equations if one.statements}
+    passages = []
+    for name in sorted(app.env.found_docs):
+        weight = CHAPTER if Path(name).name[0].isdigit() else BACK
+        page = Passage(app.builder.get_target_uri(name), _plain(app.env.titles[name]), weight)
+        for one in list(_passages(app.env.get_doctree(name), page)):
+            one.weight = HOME if (Path(name).name, one.anchor) in homes else one.weight
+            passages.append(asdict(one) | {"text": " ".join(one.text.split())})
+    data = json.dumps(passages, ensure_ascii=False, separators=(",", ":"))
+    # A script, since file:// would refuse to fetch JSON.
+    (Path(app.outdir) / "_static" / "passages.js").write_text(f"const PASSAGES = {data};", "utf-8")
+    words = {"label": tr("Search this book"), "no_script": tr("Search needs JavaScript.")}
+    body = BODY.format(search=tr("Search"), **words)
+    yield "search", {"title": tr("Search"), "body": body}, "page.html"
+
+
+def _add_scripts(app: Sphinx, name: str, *_: Any) -> None:
+    if name == "search":
+        app.add_css_file("search.css")
+        for file in (f"{SEARCH_FOLDER}/index.js", "passages.js", "search.js"):
+            app.add_js_file(file.removeprefix("_static/"), loading_method="defer")
+
+
+def _drop_sphinx_scripts(app: Sphinx, _error: Exception | None) -> None:
+    """The theme has every page load Sphinx's index, and has no setting to stop it."""
+    for page in Path(app.outdir).rglob("*.html"):
+        page.write_bytes(SPHINX_SCRIPT.sub(b"", page.read_bytes()))
+
+
+def _passages(parent: nodes.Element, section: Passage) -> Iterator[Passage]:
+    """The passages inside a node. Its prose is added to the text of the section that it is in."""
+    for node in _unfolded(parent):
+        if isinstance(node, nodes.section | addnodes.desc):
+            yield (inner := _headed(node, section))
+            yield from _passages(node, inner)
+        elif isinstance(node, nodes.paragraph | nodes.term):
+            terms = list(_terms(node, section))
+            if terms and section.page.endswith("glossary.html"):  # each entry stands alone
+                yield replace(terms[0], heading=terms[0].names[0])
+            else:
+                section.text += f" {_plain(node)}"
+                yield from terms
+        elif "eb-equation" in node["classes"]:
+            section.text += " …"
+            yield from _equations(node, section)
+        elif node.get("nb_element") != "cell_code":
+            yield from _passages(node, section)
+
+
+def _unfolded(parent: nodes.Element) -> Iterator[nodes.Element]:
+    """The children that are in no hint or solution."""
+    depth = 0
+    for node in parent.children:
+        if isinstance(node, nodes.raw):
+            depth += node.astext().count("<details") - node.astext().count("</details>")
+        elif isinstance(node, nodes.Element) and not depth:
+            yield node
+
+
+def _headed(node: nodes.Element, outer: Passage) -> Passage:
+    """A section or an entry of the reference, as yet with no text."""
+    head = node.next_node(lambda one: isinstance(one, nodes.title | addnodes.desc_signature))
+    assert isinstance(head, nodes.Element)
+    heading = head.get("fullname") or _plain(head)
+    anchor = [*head["ids"], *node["ids"], outer.anchor][0]
+    names = (heading,) if "fullname" in head or heading == outer.chapter else ()
+    return replace(outer, anchor=anchor, heading=heading, names=names, text="")
+
+
+def _terms(paragraph: nodes.Element, section: Passage) -> Iterator[Passage]:
+    """Terms that have anchors. Any other bold word is taken to be defined by its section."""
+    holder = paragraph.parent.parent if isinstance(paragraph.parent, nodes.entry) else paragraph
+    for bold in paragraph.findall(nodes.strong):
+        if not bold["ids"] and bold.astext().isalpha():
+            section.names += (bold.astext(),)
+        for anchor in bold["ids"]:
+            after = "".join(map(_plain, bold.parent.children[bold.parent.index(bold) + 1 :]))
+            names = (_plain(bold), *OTHER_NAME.findall(after)[:1])
+            yield replace(section, anchor=anchor, names=names, text=_plain(holder))
+
+
+def _equations(holder: nodes.Element, section: Passage) -> Iterator[Passage]:
+    """An equation is described by the words before it, or in the index by those after it."""
+    place, siblings = holder.parent.index(holder), holder.parent.children
+    beside = place - 1 if section.weight > BACK else place + 1
+    words = " ".join(map(_plain, siblings[beside : beside + 1]))
+    for anchor in holder["ids"]:
+        tag = anchor.replace("z8-", "Z8.")
+        text = sentences(tr("Equation {tag}.", tag=tag), words)
+        yield replace(section, anchor=anchor, names=(tag,), text=text)
+
+
+def _plain(node: nodes.Node) -> str:
+    if isinstance(node, nodes.math):
+        return _symbols(node.astext())
+    if isinstance(node, nodes.raw | nodes.FixedTextElement | nodes.container):
+        return " "
+    if isinstance(node, nodes.Element):
+        return ("" if isinstance(node, nodes.TextElement) else " ").join(map(_plain, node.children))
+    return node.astext()
+
+
+def _symbols(tex: str) -> str:
+    """A short formula in ordinary characters. One that needs typesetting becomes an ellipsis."""
+    text = re.sub(r"\\[,;! ]", " ", STYLE.sub(r" \1", tex))
+    text = re.sub(r"\\([A-Za-z]+)", lambda command: SYMBOLS.get(command[1], "\\"), text)
+    text = re.sub(r"_([\dijlmt])", lambda low: SUBSCRIPTS[low[1]], text.replace("^2", "²"))
+    return "…" if re.search(r"[\\{}^_]", text) else text.strip()

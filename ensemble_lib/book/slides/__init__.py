@@ -1,0 +1,1 @@
+"""The lecture decks, as web pages and as PowerPoint files."""

@@ -1,0 +1,108 @@
+"""TeX for PowerPoint, by way of pandoc: as its own equations, or as text where that will do."""
+
+import re
+import tempfile
+import zipfile
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+import pypandoc
+from lxml import etree, html
+
+from ensemble_lib.book import BookError
+from ensemble_lib.book.markup.quotations import RELATION
+
+Run = dict[str, Any]  # `text` or `tex`, and any of `bold`, `italic`, `code` and `baseline`
+MATH = "http://schemas.openxmlformats.org/officeDocument/2006/math"
+DRAWING_2010 = "http://schemas.microsoft.com/office/drawing/2010/main"
+LOOKS: dict[str, Run] = {
+    "em": {"italic": True},
+    "strong": {"bold": True},
+    "sub": {"baseline": -25000},
+    "sup": {"baseline": 30000},
+}
+PLAINER = {r"\qquad": "\\text{\u2003\u2003}", r"\tfrac": r"\frac", r"\bar": r"\overline"}
+#: Text has one level of subscripts. These characters make a second.
+SMALL = {
+    "sub": dict(zip("0123456789+−ijklmnt", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₗₘₙₜ", strict=True)),
+    "sup": dict(zip("0123456789+−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", strict=True)),
+}
+
+
+class Formulas:
+    """Some formulas, all converted at once."""
+
+    def __init__(self, formulas: Iterable[str]) -> None:
+        texs = sorted(set(formulas))
+        markdown = "\n\n".join(f"${tex.strip()}$" for tex in texs)
+        displays = "\n\n".join(f"$${_for_office(tex)}$$" for tex in texs)
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder) / "formulas.docx"
+            pypandoc.convert_text(displays, "docx", "markdown", ["--quiet"], outputfile=file)
+            with zipfile.ZipFile(file) as archive:
+                document = etree.fromstring(archive.read("word/document.xml"))
+        page = pypandoc.convert_text(markdown, "html", "markdown", ["--quiet", "--wrap=none"])
+        self._text = dict(zip(texs, html.fragments_fromstring(page), strict=True))
+        self._native = dict(zip(texs, document.findall(".//{*}p"), strict=False))
+
+    def as_text(self, tex: str) -> list[Run] | None:
+        """The formula as letters with subscripts and superscripts, if it is that simple."""
+        paragraph = self._text[tex]
+        for inner in paragraph.xpath(".//*[self::sub or self::sup]//*[self::sub or self::sup]"):
+            if None in (
+                small := [SMALL[inner.tag].get(c) for c in "".join(inner.text_content().split())]
+            ):
+                return None
+            inner[:], inner.text, inner.tag = [], "".join(map(str, small)), "span"
+        return None if "$" in paragraph.text_content() else list(_runs(paragraph, {}))
+
+    def as_equation(self, tex: str, alone: bool) -> Any:
+        """The element that holds it in a paragraph. One that is `alone` is set as a display."""
+        if (equation := self._native[tex].find(f".//{{{MATH}}}oMath")) is None:
+            raise BookError(f"PowerPoint has no form for this equation: {tex}")
+        holder = inner = etree.Element(f"{{{DRAWING_2010}}}m", nsmap={"a14": DRAWING_2010})
+        if alone:
+            inner = etree.SubElement(holder, f"{{{MATH}}}oMathPara", nsmap={"m": MATH})
+            settings = etree.SubElement(inner, f"{{{MATH}}}oMathParaPr")
+            etree.SubElement(settings, f"{{{MATH}}}jc", {f"{{{MATH}}}val": "left"})
+        inner.append(deepcopy(equation))
+        for brace in holder.xpath(".//m:limLow[m:lim = '⏟']", namespaces={"m": MATH}):
+            _stretch(brace)
+        return holder
+
+
+def _stretch(brace: Any) -> None:
+    """pandoc sets a brace as one small character under the term."""
+    brace.tag = f"{{{MATH}}}groupChr"
+    brace.remove(brace[-1])
+    brace.insert(0, settings := etree.Element(f"{{{MATH}}}groupChrPr"))
+    for name, value in [("chr", "⏟"), ("pos", "bot")]:
+        etree.SubElement(settings, f"{{{MATH}}}{name}", {f"{{{MATH}}}val": value})
+
+
+def _for_office(tex: str) -> str:
+    """The same formula, in a form that LibreOffice reads as well.
+
+    It needs brackets in pairs and a term before each sign, and it drops TeX's wide spaces.
+    """
+    start = r"\text{ }" if RELATION.match(tex) else ""
+    if r"\begin{aligned}" in tex and "&&" not in tex:  # broken only to fit a phone
+        tex = re.sub(r"\\(begin|end)\{aligned\}|&|\\\\", " ", tex)
+    tex = re.sub(r"\\(?:[bB]igg?[lr]?|left|right)(?=[()])", "", tex)
+    paired = {"(": r"\left(", ")": r"\right)"}
+    tex = re.sub(r"\\text\{.*?\}|[()]", lambda found: paired.get(found[0], found[0]), tex)
+    tex = re.sub(r"\|([^|]+)\|", r"\\left|\1\\right|", tex)
+    tex = re.sub(r"(?<=[_^])([*+-])|\\[bB]igg?(\|)", r"{\\text{\1\2}}", tex)  # a sign alone
+    return start + re.sub(r"\\[a-z]+", lambda name: PLAINER.get(name[0], name[0]), tex.strip())
+
+
+def _runs(element: Any, look: Run) -> Iterator[Run]:
+    look = look | LOOKS.get(element.tag, {})
+    if element.text:
+        yield look | {"text": element.text}
+    for child in element:
+        yield from _runs(child, look)
+        if child.tail:
+            yield look | {"text": child.tail}

@@ -1,0 +1,59 @@
+"""The decks as web pages for reveal.js. They open as files, and ask nothing of a network."""
+
+import json
+import re
+from html import escape
+from pathlib import Path
+
+from ensemble_lib.base.words import LANGUAGES, language
+from ensemble_lib.book.site.build import Built
+from ensemble_lib.book.slides.decks import Deck
+from ensemble_lib.book.slides.stored_figures import StoredFigures
+from ensemble_lib.book.system.downloads import PINNED
+from ensemble_lib.book.system.files import Files
+from ensemble_lib.display.page import FIGURE, script, style
+
+WEB = Path(__file__).parent / "web"
+REVEAL = ("dist/reveal.js", "dist/reveal.css", "dist/plugin/notes.js", "LICENSE")
+#: Arimo has the widths of Arial, so that a line breaks in one place on the web and in PowerPoint.
+FONT = re.compile(
+    r"LICENSE|(400|700|400-italic)\.css|files/arimo-[\w-]+-(400-\w+|700-normal)\.woff2"
+)
+STYLES = ("reveal/reveal", "arimo/400", "arimo/700", "arimo/400-italic", "deck")
+SCRIPTS = ("reveal/reveal", "reveal/notes", "deck", "mathjax/tex-chtml")
+PAGE = """<!doctype html>
+<html lang="{language}"><head><meta charset="utf-8"><title>{title}</title>
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="assets/melon.svg">{styles}</head>
+<body><div class="reveal"><div class="slides">
+{slides}
+</div></div>
+<script type="application/json" id="packs">{packs}</script>{scripts}</body></html>
+"""
+
+
+def deck_page(deck: Deck, figures: StoredFigures) -> bytes:
+    """The deck's page, which belongs beside `assets`."""
+    return PAGE.format(
+        language=LANGUAGES[language()],
+        title=escape(deck.title),
+        styles="".join(f'<link rel="stylesheet" href="assets/{name}.css">' for name in STYLES),
+        slides="\n".join(slide.html for slide in deck.slides),
+        packs=json.dumps({s.figure: figures.packed[s.figure] for s in deck.slides if s.figure}),
+        scripts="".join(f'<script src="assets/{name}.js"></script>' for name in SCRIPTS),
+    ).encode()
+
+
+def assets(built: Built) -> Files:
+    """All that the decks share."""
+    reveal, font = PINNED["reveal.js"].files(), PINNED["@fontsource/arimo"].files()
+    static = built.pages / "_static"
+    copied = [static / "melon.svg", *(static / "mathjax").rglob("*.*")]
+    files = {
+        **{f"reveal/{Path(name).name}": reveal[name] for name in REVEAL},
+        **{f"arimo/{name}": file for name, file in font.items() if FONT.fullmatch(name)},
+        **{f.relative_to(static).as_posix(): f.read_bytes() for f in copied if f.is_file()},
+        "deck.js": f'(() => {{\n"use strict";\n{script(*FIGURE, WEB / "deck.js")}}})();'.encode(),
+        "deck.css": (built.faces + style() + (WEB / "deck.css").read_text("utf-8")).encode(),
+    }
+    return {f"assets/{name}": file for name, file in files.items()}

@@ -1,0 +1,1 @@
+"""What the commands need of the machine: files, processes, downloads and Chromium."""

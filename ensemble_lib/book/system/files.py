@@ -1,0 +1,47 @@
+"""Write files safely: whole or not at all, and one command at a time."""
+
+import io
+import uuid
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+Files = dict[str, bytes]  #: contents, by name
+
+
+def write_whole(file: Path, contents: bytes) -> None:
+    """Write the file so that an interruption leaves either its old contents or its new ones."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f".{uuid.uuid4().hex}.draft")
+    try:
+        draft.write_bytes(contents)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def alone_in(folder: Path) -> Iterator[None]:
+    """Hold the folder's lock. The system frees it if the process dies."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / ".ensemble-book.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        print(f"Another command is working in {folder}. This one waits for it.", flush=True)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def zipped(files: Files, compression: int = zipfile.ZIP_DEFLATED) -> bytes:
+    """The files at the top of an archive, as course platforms expect."""
+    with zipfile.ZipFile(contents := io.BytesIO(), "w", compression) as archive:
+        for name, file in sorted(files.items()):
+            archive.writestr(name, file)
+    return contents.getvalue()
