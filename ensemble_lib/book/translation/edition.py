@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ensemble_lib.base.words import LANGUAGES, speaking, tr, trc
 from ensemble_lib.book import BookError
-from ensemble_lib.book.markup.passages import headings, rewritten
+from ensemble_lib.book.markup.passages import headings, passages, rewritten
 from ensemble_lib.book.markup.solutions import without_solutions
-from ensemble_lib.book.translation import prose
+from ensemble_lib.book.translation import code, prose
 from ensemble_lib.book.translation.messages import IN_MARKDOWN, SETTING
 
 FOLDERS = ("chapters", "slides")
@@ -47,8 +47,7 @@ def in_edition(root: Path, name: str, page: str, language: str, solutions: bool 
     """One file, given its name in the project and its English."""
     page = page.replace("\r\n", "\n")
     if language != "en":
-        done = prose.read(prose.file_of(root / name, root, language))
-        page = rewritten(name, page, lambda key, text: prose.filled(text, done.get(key)))
+        page = _translated(name, page, prose.file_of(root / name, root, language))
     if not solutions:
         page = without_solutions(Path(name), page.encode()).decode()
     if language == "en":
@@ -58,6 +57,12 @@ def in_edition(root: Path, name: str, page: str, language: str, solutions: bool 
             return SETTING.sub(lambda words: tr(words[0]), page)
         page = rewritten(name, page, lambda _, text: _with_messages(text))
         return _speaking_notebook(page, language) if name.endswith(".ipynb") else page
+
+
+def _translated(name: str, page: str, file: Path) -> str:
+    done, english = prose.read(file), passages(name, page)
+    page = code.in_language(name, page, prose.read_code(file))
+    return rewritten(name, page, lambda key, text: prose.filled(english[key], done.get(key), text))
 
 
 def _with_messages(text: str) -> str:
@@ -70,7 +75,7 @@ def _speaking_notebook(page: str, language: str) -> str:
     for cell in notebook["cells"]:
         if image := cell["metadata"].get("mystnb", {}).get("image"):
             image["alt"] = tr(image["alt"])
-    code = f'from ensemble_lib import set_language\n\nset_language("{language}")'
+    first = f'from ensemble_lib import set_language\n\nset_language("{language}")'
     cell = {"cell_type": "code", "id": "language", "metadata": {"tags": ["remove-cell"]}}
-    notebook["cells"].insert(1, cell | {"source": code, "execution_count": None, "outputs": []})
+    notebook["cells"].insert(1, cell | {"source": first, "execution_count": None, "outputs": []})
     return json.dumps(notebook, ensure_ascii=False, indent=1)

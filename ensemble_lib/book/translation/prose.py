@@ -15,7 +15,7 @@ from ensemble_lib.book.markup.terms import terms_in
 
 SHARED = re.compile(r'```.*?```|\$\$.*?\$\$|(?<=\]\()[^()\s]+(?=\))|(?<=href=")[^"]+', re.DOTALL)
 PLACE = re.compile(r"\{\{(\d+)\}\}")
-HEADER = re.compile(r"^@@ (\S+) ([0-9a-f]{8})$", re.MULTILINE)
+HEADER = re.compile(r"^@@ (\S+) ([0-9a-f]{8}|code)$", re.MULTILINE)
 INLINE = re.compile(r"`[^`]+`|\$[^$]+\$")
 #: The labels of folds are the same throughout, so they are messages.
 LABEL = r"(?<=<summary>)(?:Hint|Solution)(?=</summary>)"
@@ -40,9 +40,17 @@ def file_of(page: Path, root: Path, language: str) -> Path:
 
 def read(file: Path) -> dict[str, Translated]:
     """A translation's passages, by id. Each is under a line "@@ id checksum"."""
+    return {name: Translated(mark, text) for name, mark, text in _sections(file) if mark != "code"}
+
+
+def read_code(file: Path) -> dict[str, str]:
+    """What a translation has for the code of each cell, under a line "@@ id code"."""
+    return {name: text for name, mark, text in _sections(file) if mark == "code"}
+
+
+def _sections(file: Path) -> Iterator[tuple[str, str, str]]:
     _, *parts = HEADER.split(file.read_text("utf-8") if file.exists() else "")
-    triples = zip(parts[::3], parts[1::3], parts[2::3], strict=True)
-    return {name: Translated(mark, text.strip()) for name, mark, text in triples}
+    return zip(parts[::3], parts[1::3], map(str.strip, parts[2::3]), strict=True)
 
 
 def checksum(english: str) -> str:
@@ -56,11 +64,14 @@ def words_of(english: str) -> str:
     return SHARED.sub(lambda _: f"{{{{{next(numbers)}}}}}", english)
 
 
-def filled(english: str, translated: Translated | None) -> str:
-    """The passage in full. One that is missing, stale or faulty is in English, and never wrong."""
+def filled(english: str, translated: Translated | None, recoded: str = "") -> str:
+    """The passage in full. One that is missing, stale or faulty is in English, and never wrong.
+
+    `recoded` is the English with its code translated.
+    """
     if not translated or any(faults(english, translated)):
-        return english
-    shared = SHARED.findall(english)
+        return recoded or english
+    shared = SHARED.findall(recoded or english)
     return PLACE.sub(lambda place: shared[int(place[1]) - 1], translated.text)
 
 
@@ -82,7 +93,8 @@ def faults(english: str, translated: Translated | None) -> Iterator[str]:
         yield "It is still in English."
 
 
-def _numbers(text: str) -> set[str]:
+def numbers_in(text: str) -> set[str]:
+    """Those that are written in digits, outside formulas and code."""
     words = LAYOUT.sub(" ", INLINE.sub(" ", PLACE.sub(" ", text)))
     return set(re.findall(r"\d+(?:\.\d+)*", re.sub(r"(?<=\d),(?=\d{3})", "", words)))
 
@@ -90,6 +102,6 @@ def _numbers(text: str) -> set[str]:
 COMPARED: dict[str, Callable[[str], list[str] | set[str]]] = {
     "equations, code and links": PLACE.findall,
     "formulas and names": lambda text: set(INLINE.findall(text)),
-    "numbers": _numbers,
+    "numbers": numbers_in,
     "headings, lists and folds": lambda text: LAYOUT.findall(INLINE.sub("…", text)),
 }

@@ -9,7 +9,7 @@ from babel.messages.catalog import Catalog, Message
 
 from ensemble_lib.base.shipped import PACKAGE
 from ensemble_lib.book.markup.passages import passages
-from ensemble_lib.book.translation import messages, prose
+from ensemble_lib.book.translation import code, messages, prose
 from ensemble_lib.book.translation.edition import pages_of
 
 
@@ -20,16 +20,18 @@ def still_to_do(root: Path, language: str) -> Iterator[str]:
 
 
 def passages_to_do(root: Path, language: str) -> Iterator[str]:
-    """Those of the chapters and the slides."""
+    """Those of the chapters and the slides, and the strings and comments of their code."""
     pages = {prose.file_of(p, root, language): p for p in pages_of(root) if p.suffix != ".toml"}
     for file in sorted({*pages, *(root / "translations" / language).glob("*/*.md")}):
         page, done, name = pages.get(file), prose.read(file), file.relative_to(root).as_posix()
-        english = passages(page.name, page.read_text("utf-8")) if page else {}
+        named = (page.name, page.read_text("utf-8")) if page else ("", "")
+        english = passages(*named)
         for key, text in english.items():
             if faults := " ".join(prose.faults(text, done.get(key))):
                 yield f"{name}: {faults}\n@@ {key} {prose.checksum(text)}\n{prose.words_of(text)}"
         for key in sorted(done.keys() - english.keys()):
             yield f"{name}: The English no longer has the passage {key}. Remove it."
+        yield from (f"{name}: {cell}" for cell in code.to_do(*named, prose.read_code(file)))
 
 
 def messages_to_do(root: Path, language: str) -> Iterator[str]:
