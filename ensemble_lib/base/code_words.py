@@ -35,7 +35,8 @@ def reworded(code: str, change: Callable[[str], str]) -> str:
     """The code with `change(text)` in the place of each string and comment.
 
     A text has its quotes or its #, and the name of the argument that it is, as in label="error".
-    Its lines are not indented, and each expression of an f-string is {}.
+    Its lines are not indented, and each expression of an f-string is {}. A string inside such an
+    expression is a text of its own.
     """
 
     def replace(found: re.Match[str]) -> str:
@@ -44,9 +45,9 @@ def reworded(code: str, change: Callable[[str], str]) -> str:
         margin = "\n" + line[: len(line) - len(line.lstrip(" "))]
         fields = _fields(found[0]) if found["f"] else []
         text = _filled(found[0].removeprefix(before), ["{}"] * len(fields)).replace(margin, "\n")
-        if (new := change(text)) == text:
-            return found[0]
-        return before + _filled(re.sub(r"\n(?!\n)", margin, new), fields)
+        same = (new := change(text)) == text
+        whole = found[0] if same else before + re.sub(r"\n(?!\n)", margin, new)
+        return _filled(whole, [reworded(field, change) for field in fields])
 
     return TEXT.sub(replace, code)
 
@@ -69,6 +70,8 @@ def fits(english: str, translated: str) -> bool:
         return all(line.startswith("#") for line in translated.split("\n"))
     old, new = TEXT.match(english), TEXT.match(translated)
     if not old or not new or new[0] != translated or old.groups() != new.groups():
+        return False
+    if {*"\\\"'"} & ({*translated} - {*english}):  # these would end an f-string around it
         return False
     try:
         ast.parse(_filled(translated, ["{0}"] * len(_fields(translated))))

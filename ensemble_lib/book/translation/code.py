@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import permutations
 
 from ensemble_lib.base.code_words import fits, has_words, reworded, texts_in, words_in
 from ensemble_lib.book.markup.passages import code_of, recoded
@@ -78,7 +79,7 @@ def fault(english: str, translated: str) -> str:
     if not translated:
         return "has no translation."
     if not fits(english, translated):
-        return "must keep its name, its quotes or #, and each {}."
+        return "must keep its name, its quotes or #, and each {}, and gain no quote or backslash."
     if numbers_in(words_in(english)) != numbers_in(words_in(translated)):
         return "has other numbers in its translation."
     return ""
@@ -92,15 +93,17 @@ def _entries(name: str, page: str, done: dict[str, str]) -> dict[str, list[Entry
         for key, codes in blocks.items()
     }
     keys = {key for codes in blocks.values() for code in codes for key in _keys_made(code)}
-    uses = [one for cell in cells.values() for one in cell if not one.english.startswith("#")]
-    uses = [one for one in uses if words_in(one.english) in keys and not one.fault]
-    pairs = {(words_in(one.english), words_in(one.translated)) for one in uses}
-    for one in uses:
-        english, translated = words_in(one.english), words_in(one.translated)
-        if sum(left == english or right == translated for left, right in pairs) > 1:
-            one.fault = (
-                "is a dictionary's key, so it needs one translation of its own on this page."
-            )
+    uses = [
+        (cell, words_in(one.english), words_in(one.translated), one)
+        for cell, entries in cells.items()
+        for one in entries
+        if words_in(one.english) in keys and one.translated and not one.english.startswith("#")
+    ]
+    for (cell, key, word, one), (other_cell, other_key, other_word, _) in permutations(uses, 2):
+        if key == other_key and word != other_word:
+            one.fault = "is a dictionary's key, so it must be the same throughout the page."
+        elif key != other_key and word == other_word and cell == other_cell:
+            one.fault = "is a dictionary's key, and has the translation of another."
     return cells
 
 
