@@ -16,5 +16,5 @@ const OLDER = [
 module.exports = [
   { ignores: OLDER.map((name) => `ensemble_lib/${name}`) },
   js.configs.recommended,
-  { languageOptions: { globals: { ...globals.browser, tr: "readonly" } } },
+  { languageOptions: { globals: globals.browser } },
 ];

@@ -1,6 +1,7 @@
 // Native inputs for a figure's controls. Each maker returns its element and a way to show a value,
 // sliders and menus also a way to step, and a slider that plays a way to pause.
 import { button, clamp, html, setText, svg } from "./dom.js";
+import { tr } from "./words.js";
 
 const ICONS = { play: "M4 2l10 6-10 6z", pause: "M3 2h4v12H3zM9 2h4v12H9z", back: "M11 2L4 8l7 6zM2 2h2v12H2z", on: "M5 2l7 6-7 6zM12 2h2v12h-2z" };
 const icon = (name) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));

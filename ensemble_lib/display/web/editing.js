@@ -1,6 +1,7 @@
 // Editing a figure's points by mouse, touch and keyboard. A row is [x, y, class, number].
 import { button, clamp, html } from "./dom.js";
 import { makeControl } from "./controls.js";
+import { tr } from "./words.js";
 
 const REACH = 22; // pixels within which a press takes hold of a point: about a fingertip
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };

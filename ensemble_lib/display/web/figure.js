@@ -8,6 +8,7 @@ import { followLinks } from "./following.js";
 import { makePlacing } from "./placing.js";
 import { makeEditor } from "./editing.js";
 import { makeSaving } from "./saving.js";
+import { tr } from "./words.js";
 
 const LATE = 700; // milliseconds after which a picture that lags behind its controls is covered
 const AT_REST = 200; // milliseconds after which a held point counts as still, and its picture is sharpened

@@ -1,6 +1,7 @@
 // Putting a figure in the state that a link names, or that was kept for it.
 import { makeKeeping } from "./keeping.js";
 import { fieldsOf, stateInLink } from "./links.js";
+import { tr } from "./words.js";
 
 // The figure has its pack, holder, root and start, and state(), isStored(state), goLive(), set(state),
 // offerUndo(state), say(text), block(text) and bringTo(link).

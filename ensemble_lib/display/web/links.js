@@ -1,5 +1,6 @@
 // A figure's state in the page's address, after the #. The format is in docs/links.md.
 // The version comes last, so that a link which was cut short is known to be damaged.
+import { tr } from "./words.js";
 
 const LINK_VERSION = "1";
 

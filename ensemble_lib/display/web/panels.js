@@ -1,6 +1,7 @@
 // Drawing a scene at its real size in pixels: its readout, and each panel's axes, legend or table.
 import { html, renew, setText, svg } from "./dom.js";
 import { FULL, drawMark, drawTags, faded, marker, stroke } from "./marks.js";
+import { tr } from "./words.js";
 
 const ruler = document.createElement("canvas").getContext("2d");
 

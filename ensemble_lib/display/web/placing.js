@@ -1,6 +1,7 @@
 // Lifting a figure out of the page: over the whole screen, or beside the sentence that speaks of it.
 // Its place in the page keeps its height meanwhile, so the text does not move.
 import { button } from "./dom.js";
+import { tr } from "./words.js";
 
 const NARROWEST_DOCK = 330; // pixels. With less room beside the text, the figure goes below it.
 

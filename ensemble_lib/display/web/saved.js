@@ -2,6 +2,7 @@
 // the one in which the reader left it, which widget.py puts in the output before it.
 import { mountStored } from "./figure.js";
 import { fieldsOf } from "./links.js";
+import { tr } from "./words.js";
 
 export function mountSaved(holder) {
   const left = holder.closest(".jp-OutputArea-child")?.previousElementSibling?.querySelector("[data-left-at]")?.dataset.leftAt;

@@ -4,6 +4,7 @@ import { button, html, svg } from "./dom.js";
 import { embeddedFonts } from "./fonts.js";
 import { drawPanels, drawReadout } from "./panels.js";
 import { copyAsVector } from "./vector.js";
+import { tr } from "./words.js";
 
 const PNG_WIDTH = 2400;
 const NOT_IN_XML = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;

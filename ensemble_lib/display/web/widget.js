@@ -1,6 +1,7 @@
 // A figure as a widget in a notebook, whose kernel computes the states that are not stored.
 import { makeChannel } from "./channel.js";
 import { mount } from "./figure.js";
+import { tr } from "./words.js";
 
 function kernelHost(model, signal) {
   const channel = makeChannel((message) => {

@@ -1,5 +1,6 @@
 // One runnable cell: its editor, its buttons and its output.
 import { button, html, setText } from "../../../display/web/dom.js";
+import { tr } from "../../../display/web/words.js";
 import { makeCodeEditor, makeCodeView } from "./editor.js";
 import { makeOutputs } from "./outputs.js";
 import { cellHost, libraryHost, python } from "./python.js";

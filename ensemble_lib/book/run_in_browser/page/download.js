@@ -1,5 +1,6 @@
 // Fetches Python's files from the site's own folder, once. They are used as bytes, so it does not
 // matter what types the server gives them, and they are compressed, so it need not compress them.
+import { tr } from "../../../display/web/words.js";
 import { checkPython } from "./release.js";
 
 const SILENCE = 20; // seconds without a byte, after which a download has failed

@@ -1,6 +1,7 @@
 // A cell's code editor, from prism-code-editor: a real <textarea> over highlighted text, so that
 // phones' keyboards and input methods work in it as they do anywhere.
 import { html } from "../../../display/web/dom.js";
+import { tr } from "../../../display/web/words.js";
 
 const EDITOR_MODULES = ["index", "extensions/commands/index", "prism/index", "prism/languages/python", "languages/python"];
 let prism = null;

@@ -1,5 +1,6 @@
 // The homework page's form: a seed, its sheet, and a box for each answer. Python marks them.
 import { html, setText } from "../../../display/web/dom.js";
+import { tr } from "../../../display/web/words.js";
 import { python } from "./python.js";
 import { NOT_SAVED, entryFor, entryIds, hasUnsavedWork, onStorageChange } from "./storage.js";
 

@@ -1,6 +1,7 @@
 // Brings a notebook's page to life: its figures at once, and its cells without loading any Python.
 import { html } from "../../../display/web/dom.js";
 import { mountStored } from "../../../display/web/figure.js";
+import { tr } from "../../../display/web/words.js";
 import { Cell } from "./cell.js";
 import { loadEditor } from "./editor.js";
 import { addHomeworkForm } from "./homework.js";

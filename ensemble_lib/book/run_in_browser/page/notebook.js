@@ -1,4 +1,5 @@
 // The reader's work on a page as a Jupyter notebook, and back. The format is in docs/saved-work.md.
+import { tr } from "../../../display/web/words.js";
 import { PAGE, entryFor, entryIds } from "./storage.js";
 
 const NOTEBOOK_FORMAT = 1;

@@ -1,6 +1,7 @@
 // Draws what a cell prints and displays. The kinds are listed in display/cells/outputs.py.
 import { html } from "../../../display/web/dom.js";
 import { mount } from "../../../display/web/figure.js";
+import { tr } from "../../../display/web/words.js";
 import { codeBlock } from "./editor.js";
 
 // A carriage return starts its line again.

@@ -1,6 +1,7 @@
 // The page's one Python, for its cells and its figures. It starts when it is first asked for, and
 // again after it is stopped or has crashed. Requests are answered one at a time, in order.
 import { makeChannel } from "../../../display/web/channel.js";
+import { tr } from "../../../display/web/words.js";
 import { downloadParts } from "./download.js";
 import { RELEASE } from "./release.js";
 

@@ -1,6 +1,7 @@
 // A page, its scripts and its Python fit together only if they are of one release. The site may be
 // updated while a browser holds any of them. book/site/release.py says how each is marked.
 import { button, html } from "../../../display/web/dom.js";
+import { tr } from "../../../display/web/words.js";
 
 export const RELEASE = document.querySelector('meta[name="ensemble-release"]')?.content;
 export const UPDATED = tr("The book has been updated since this page was loaded. Reload the page; your work is kept.");

@@ -1,5 +1,6 @@
 // Running a cell: what Python is asked, and what each cell shows of its news.
 import { html } from "../../../display/web/dom.js";
+import { tr } from "../../../display/web/words.js";
 import { python } from "./python.js";
 
 // A short stand-in for some texts, which differs if they do.

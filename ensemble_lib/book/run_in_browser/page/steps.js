@@ -1,5 +1,6 @@
 // Which of a lab's steps hold. A verdict is kept with the work, and lapses when its code changes.
 import { html } from "../../../display/web/dom.js";
+import { tr } from "../../../display/web/words.js";
 
 const STEP_STATES = {
   holds: { sign: "✓", words: tr("This step holds.") },

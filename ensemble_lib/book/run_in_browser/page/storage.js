@@ -1,5 +1,6 @@
 // The reader's work, in the browser's localStorage. The format is in docs/saved-work.md.
 // Each cell and each answer has an entry of its own, so two tabs seldom write the same one.
+import { tr } from "../../../display/web/words.js";
 
 const FORMAT = 1;
 const BOOK_KEY = `ensemble-book|${new URL(document.querySelector('meta[name="ensemble-root"]').content, location.href).pathname}|`;

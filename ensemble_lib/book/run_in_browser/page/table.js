@@ -1,6 +1,7 @@
 // Choosing a table of one's own. The form only writes into its cell: `path`, `target`, and the
 // keywords of load_table as `reading` and of compare as `options`. Each control has its keyword's name.
 import { button, html, setText } from "../../../display/web/dom.js";
+import { tr } from "../../../display/web/words.js";
 import { python, whyNoPython } from "./python.js";
 
 const LARGEST_TABLE = 5; // MB

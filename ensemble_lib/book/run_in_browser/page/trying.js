@@ -1,5 +1,6 @@
 // tr("Try your own formula"), in the verdict of a check on the library's own.
 import { button, html } from "../../../display/web/dom.js";
+import { tr } from "../../../display/web/words.js";
 
 export function offerToTry(cell) {
   const box = cell.input.querySelector("textarea");

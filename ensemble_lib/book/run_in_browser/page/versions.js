@@ -1,5 +1,6 @@
 // Under a cell: the book's new version of it, and the reader's own earlier ones.
 import { button, html } from "../../../display/web/dom.js";
+import { tr } from "../../../display/web/words.js";
 import { codeBlock } from "./editor.js";
 
 const DOUBLE_PRESS = { time: 500, distance: 24 }; // at most, in milliseconds and pixels

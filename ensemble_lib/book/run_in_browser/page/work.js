@@ -1,6 +1,7 @@
 // The box at the end of a page: download the work, load it back, clear it, and see what is left of
 // cells that the book no longer has.
 import { button, html, setText } from "../../../display/web/dom.js";
+import { tr } from "../../../display/web/words.js";
 import { codeBlock } from "./editor.js";
 import { chooseLoadedSheet, homeworkCells, isHomeworkEntry } from "./homework.js";
 import { fromNotebook, toNotebook } from "./notebook.js";
