@@ -93,11 +93,15 @@ def catalogue(name: str) -> gettext.NullTranslations:
 
 
 def compiled(name: str) -> bytes:
-    """The language's `messages.po`, as gettext reads it."""
+    """The language's messages, with those of earlier releases' cells, as gettext reads them."""
     from babel.messages import mofile, pofile
 
     source = (translations(name) / "messages.po").read_bytes()
     messages = pofile.read_po(io.BytesIO(source))
+    if (earlier := translations(name) / "earlier-cells.po").exists():
+        for one in pofile.read_po(io.BytesIO(earlier.read_bytes())):
+            if one.id and not messages.get(one.id, one.context):
+                messages.add(one.id, one.string, context=one.context)
     messages.creation_date = datetime(2000, 1, 1)  # not now, or each build would be a new download
     mofile.write_mo(result := io.BytesIO(), messages)
     return result.getvalue()

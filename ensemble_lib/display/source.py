@@ -7,7 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from ensemble_lib.base.code_words import reworded, words_in
+from ensemble_lib.base.words import trc
+from ensemble_lib.display.listing import listing
+
 CHECKS_OF_ARGUMENTS = re.compile(r"\A@takes\(.*?^(?=def )", re.DOTALL | re.MULTILINE)
+#: The context of the messages that are comments and docstrings.
+IN_THE_SOURCE = "in the source"
 
 
 @dataclass(frozen=True, repr=False)
@@ -19,8 +25,8 @@ class Source:
     def __repr__(self) -> str:
         return self.code
 
-    def _repr_markdown_(self) -> str:
-        return f"```python\n{self.code}```"
+    def _repr_html_(self) -> str:
+        return listing(self.code)
 
 
 def source(*things: Callable[..., Any]) -> Source:
@@ -28,7 +34,25 @@ def source(*things: Callable[..., Any]) -> Source:
     blocks, module = [], None
     for thing in things:
         heading = "" if thing.__module__ == module else f"# {thing.__module__}\n"
-        code = textwrap.dedent(inspect.getsource(thing))
-        blocks.append(heading + CHECKS_OF_ARGUMENTS.sub("", code))
+        blocks.append(heading + reworded(as_written(thing), _translated))
         module = thing.__module__
     return Source("\n".join(blocks))
+
+
+def as_written(thing: Callable[..., Any]) -> str:
+    """The part of its code that is shown, in English."""
+    return CHECKS_OF_ARGUMENTS.sub("", textwrap.dedent(inspect.getsource(thing)))
+
+
+def remark_in(text: str) -> str:
+    """The words of a comment or a docstring. Any other string is code, and has none."""
+    return words_in(text).strip() if text.startswith(("#", '"""')) else ""
+
+
+def _translated(text: str) -> str:
+    english = remark_in(text)
+    if not english or (words := trc(IN_THE_SOURCE, english)) == english:
+        return text
+    if text.startswith("#"):
+        return "# " + words.replace("\n", "\n# ")
+    return f'"""{words}\n"""' if "\n" in words else f'"""{words}"""'

@@ -1,4 +1,4 @@
-"""Where messages are found: in the library, its scripts, the chapters and the settings."""
+"""Where messages are found: in the library, its scripts, the pages and the settings."""
 
 import ast
 import json
@@ -11,9 +11,10 @@ from string import Formatter
 from babel.messages.catalog import Catalog, Message
 
 from ensemble_lib.base.errors import InputError
-from ensemble_lib.book.markup.cells import CODE
-from ensemble_lib.book.translation.prose import LABEL
+from ensemble_lib.book.translation.prose import LABEL, numbers_in
+from ensemble_lib.book.translation.shown_source import remarks_shown
 from ensemble_lib.display.page import messages_in
+from ensemble_lib.display.source import IN_THE_SOURCE
 
 SETTINGS = ("_config.yml", "_toc.yml", "slides/decks.toml")
 SETTING = re.compile(r'(?:(?<=title: )|(?<=author: )|(?<=caption: )|(?<=title = "))[^"\n]+')
@@ -41,6 +42,8 @@ def fault(message: Message, translated: Message | None) -> str:
         return "It has no translation."
     if _fields(text) != _fields(_last(message.id)):
         return "Its translation has other fields."
+    if message.context == IN_THE_SOURCE and numbers_in(text) != numbers_in(_last(message.id)):
+        return "Its translation has other numbers."
     return ""
 
 
@@ -51,31 +54,29 @@ def _keys(suffix: str, text: str) -> Iterator[Key]:
         yield from ((None, message) for message in messages_in(text))
     elif suffix == ".md":
         yield from (("in a page", words) for words in IN_MARKDOWN.findall(text))
-        yield from (key for code in CODE.findall(text) for key in _in_python(code))
     elif suffix == ".ipynb":
         for cell in json.loads(text)["cells"]:
-            yield from _keys(
-                ".py" if cell["cell_type"] == "code" else ".md", "".join(cell["source"])
-            )
+            if cell["cell_type"] != "code":
+                yield from _keys(".md", "".join(cell["source"]))
             if image := cell["metadata"].get("mystnb", {}).get("image"):
                 yield None, image["alt"]
+        yield from ((IN_THE_SOURCE, remark) for remark in remarks_shown(text))
     else:
         yield from ((None, words) for words in SETTING.findall(text))
 
 
 def _in_python(code: str) -> Iterator[Key]:
     """Babel's own extractor misses a call that is inside another, or inside an f-string."""
-    with suppress(SyntaxError):  # such as IPython's %time
-        calls = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call)]
-        for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
-            name = getattr(call.func, "id", "")
-            match name, [getattr(one, "value", None) for one in call.args]:
-                case _, [str(message), *_] if name in TAKING_A_MESSAGE:
-                    yield None, message
-                case "trc", [str(context), str(message), *_]:
-                    yield context, message
-                case "trn", [str(one), str(many), *_]:
-                    yield None, (one, many)
+    calls = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call)]
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        name = getattr(call.func, "id", "")
+        match name, [getattr(one, "value", None) for one in call.args]:
+            case _, [str(message), *_] if name in TAKING_A_MESSAGE:
+                yield None, message
+            case "trc", [str(context), str(message), *_]:
+                yield context, message
+            case "trn", [str(one), str(many), *_]:
+                yield None, (one, many)
 
 
 def _last(forms: object) -> str:

@@ -35,7 +35,7 @@ def passages_to_do(root: Path, language: str) -> Iterator[str]:
 
 
 def messages_to_do(root: Path, language: str) -> Iterator[str]:
-    """Those of the library, the scripts, the chapters' code and the settings."""
+    """Those of the library, the scripts, the source that chapters show and the settings."""
     name = f"translations/{language}/messages.po"
     done = pofile.read_po(io.BytesIO((root / name).read_bytes()))
     wanted = messages.extracted(root, PACKAGE)
