@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 FIELD = r"""\{(?:'[^'\n]*'|"[^"\n]*"|\{[^{}]*\}|[^{}])*+\}"""
 BRACES = re.compile(r"\{\{|\}\}|" + FIELD)
+PERCENT = re.compile(r"%[-+.\d]*[sdfr]")  # a field of the older kind
 QUOTE = "(?:\"\"\"|'''|\"|')"
 TEXT = re.compile(
     r"^(?P<indent> *)(?P<comments>#.*(?:\n(?P=indent)#.*)*)|#.*"
@@ -77,7 +78,7 @@ def fits(english: str, translated: str) -> bool:
         ast.parse(_filled(translated, ["{0}"] * len(_fields(translated))))
     except SyntaxError:
         return False
-    return _fields(english) == _fields(translated)
+    return all(find(english) == find(translated) for find in (_fields, PERCENT.findall))
 
 
 def _fields(text: str) -> list[str]:
