@@ -39,6 +39,7 @@ class Check:
         claim: The statement, in plain Unicode.
         formula: The library's function. It is given, in order, the entries of a case that its
             arguments name, and so is a function handed in.
+        written_as: The exercise's names for those arguments, where they are not the library's.
         cases: Draws one case, a dict of named inputs. A case that tests a special rule of the
             exercise has that as its "rule", which is the hint if only such cases go wrong.
         route: The independent route in words, to follow "by": "numerical minimisation".
@@ -59,6 +60,7 @@ class Check:
     equations: tuple[str, ...] = ()
     claim: str
     formula: Formula
+    written_as: Mapping[str, str] = field(default_factory=dict)
     cases: Callable[[np.random.Generator], Case]
     n_cases: int = 200
     route: str
@@ -81,16 +83,21 @@ class Check:
             return verdict
         if not verdict:
             raise CheckFailed(repr(verdict))
-        return replace(verdict, arguments=tuple(self.arguments))
+        return replace(verdict, arguments=tuple(self._written))
 
     def __repr__(self) -> str:
-        names = ", ".join(self.arguments)
+        names = ", ".join(self._written)
         return printable(tr("<Check of {}. Call it, with a function of ({}).>", self.claim, names))
 
     @cached_property
     def arguments(self) -> list[str]:
         """What a formula is given, in order."""
         return list(_asked(self.formula, self._cases[0]))
+
+    @property
+    def _written(self) -> dict[str, str]:
+        """The arguments, by the names that a student sees."""
+        return {self.written_as.get(name, name): name for name in self.arguments}
 
     @cached_property
     def _names(self) -> set[str]:
@@ -150,7 +157,7 @@ class Check:
     def _stopped(self, formula: Formula, got: list[Array], error: Exception, claim: str) -> Verdict:
         """The verdict on a formula that gave these results, and then raised an error."""
         stopped = tr("With {}, the check could not finish.", self._describe(self._cases[len(got)]))
-        call = tr("The check calls the function with ({}).", ", ".join(self.arguments))
+        call = tr("The check calls the function with ({}).", ", ".join(self._written))
         slip, cause = self._slip(formula, [*got, error], len(got)), advice(error)
         hint = slip or cause or early_return(formula) or outer_data(formula)
         what, *where = explained(error)
@@ -240,7 +247,7 @@ class Check:
         return ""
 
     def _describe(self, case: Case) -> str:
-        return ", ".join(f"{name} = {short(case[name])}" for name in self.arguments)
+        return ", ".join(f"{name} = {short(case[key])}" for name, key in self._written.items())
 
 
 def _alike(one: Array | Exception, other: Array | Exception) -> bool:

@@ -91,6 +91,7 @@ def _a_leaf(rng: np.random.Generator) -> Case:
 check_leaf_value = Check(
     claim=tr("A leaf's best value is −G/(H + λ)"),
     formula=leaf_value,
+    written_as={"reg_lambda": "lam"},
     cases=_a_leaf,
     n_cases=60,
     route=tr("numerical minimisation"),
@@ -126,6 +127,7 @@ def _gain_by_search(left: Case, right: Case, reg_lambda: float) -> float:
 check_split_gain = Check(
     claim=tr("A split's gain is twice the fall in the least objective, before γ"),
     formula=split_gain,
+    written_as={"reg_lambda": "lam"},
     cases=_a_split,
     n_cases=40,
     route=tr("numerical minimisation with one leaf and with two"),

@@ -133,10 +133,9 @@ def test_one_attribute_at_each_node_makes_the_students_bagging_a_forest(run):
 
 
 def test_a_loop_that_stops_at_a_perfect_stump_still_holds(run):
-    line = "        alpha = my_say("
-    stop = (
-        "        if (h == y).all():\n            return [*stumps, stump], [*says, 1 + sum(says)]\n"
-    )
+    line = "        alpha = my_learner_weight("
+    stop = "        if (h == y).all():\n"
+    stop += "            return [*stumps, stump], [*alphas, 1 + sum(alphas)]\n"
     names = run("adaboost", solved_with(line, stop + line))
     assert drawn(names) == "MyAdaBoost"
     labels = np.where(names["X"][:, 0] > 0.5, 1, -1)

@@ -46,11 +46,14 @@ def test_a_whole_lab_by_typing_on_a_phone(new_page, book):
     type_body(cells.step(1), "return D @ (h != f)")
     type_body(cells.step(2), "return np.log(1 / error - 1) / 2")  # it waits for Python to restart
     type_body(cells.step(3), "D = D * np.exp(-alpha * f * h)", "return D / D.sum()")
-    loop = ["D, stumps, says = np.ones(len(y)) / len(y), [], []", "for _ in range(T):"]
+    loop = ["D, stumps, alphas = np.ones(len(y)) / len(y), [], []", "for _ in range(T):"]
     loop += ["stumps.append(DecisionStump().fit(X, y, D))", "h = stumps[-1].predict(X)"]
-    loop += ["says.append(my_say(my_error(D, y, h)))", "D = my_update(D, y, h, says[-1])"]
-    type_body(cells.step(4), *loop, "<return stumps, says")
-    type_body(cells.step(5), "return np.where((says * answers.T).cumsum(1).T < 0, -1, 1)")
+    loop += [
+        "alphas.append(my_learner_weight(my_error(D, y, h)))",
+        "D = my_update(D, y, h, alphas[-1])",
+    ]
+    type_body(cells.step(4), *loop, "<return stumps, alphas")
+    type_body(cells.step(5), "return np.where((alphas * answers.T).cumsum(1).T < 0, -1, 1)")
     cells.finished(cells.step(5))
     assert cells.steps() == ["holds"] * 5
 

@@ -13,21 +13,21 @@ from ensemble_lib import DecisionStump, DecisionTreeClassifier
 from ensemble_lib.checks import all_checks
 
 
-def boost(X, y, T, say=lambda error: atanh(1 - 2 * error), order=1):
+def boost(X, y, T, weight=lambda error: atanh(1 - 2 * error), order=1):
     w, rounds = np.ones(len(y)), []
     for _ in range(T):
         stump = DecisionStump().fit(X, y, sample_weight=w)
         wrong = stump.predict(X) != y
         error = np.average(wrong, weights=w)
         w[wrong] *= (1 - error) / error
-        rounds.append((stump, say(error)))
+        rounds.append((stump, weight(error)))
     return tuple(zip(*rounds[::order], strict=True))
 
 
-def stages(says, answers, dtype=float, ripe=lambda score: score >= 0):
+def stages(alphas, answers, dtype=float, ripe=lambda score: score >= 0):
     score, rows = np.zeros(answers.shape[1], dtype), []
-    for say, row in zip(says, answers, strict=True):
-        score[:] = score + say * row
+    for alpha, row in zip(alphas, answers, strict=True):
+        score[:] = score + alpha * row
         rows.append([1 if ripe(one) else -1 for one in score])
     return rows
 
@@ -137,20 +137,20 @@ ANSWERS = {
             lambda X, y, T: boost(X, y, T - 1),
             lambda X, y, T: boost(X, y, T)[::-1],
             lambda X, y, T: boost(X[:17], y[:17], T),
-            partial(boost, say=lambda error: error),
-            partial(boost, say=lambda error: 2 * atanh(1 - 2 * error)),
+            partial(boost, weight=lambda error: error),
+            partial(boost, weight=lambda error: 2 * atanh(1 - 2 * error)),
             partial(boost, order=-1),
         ],
     ),
     "stages": (
-        [stages, lambda says, answers: 1.0 - 2 * (np.tri(len(says)) * says @ answers < 0)],
+        [stages, lambda alphas, answers: 1.0 - 2 * (np.tri(len(alphas)) * alphas @ answers < 0)],
         [
             partial(stages, dtype=int),
             partial(stages, ripe=lambda score: score > 0),
             partial(stages, ripe=lambda score: round(score) >= 0),
-            lambda says, answers: stages(says.astype(int), answers),
-            lambda says, answers: stages(says[:5], answers[:5]),
-            lambda says, answers: iter(stages(says, answers)),
+            lambda alphas, answers: stages(alphas.astype(int), answers),
+            lambda alphas, answers: stages(alphas[:5], answers[:5]),
+            lambda alphas, answers: iter(stages(alphas, answers)),
         ],
     ),
     "samples": (

@@ -1,5 +1,6 @@
 """Each lab as a beginner writes it, with one slip at a time. The hint must name that slip."""
 
+import inspect
 import linecache
 import math
 import re
@@ -21,8 +22,8 @@ def my_error(D, f, h):
             total += float(D[i])
     return total
 """,
-    "my_say": """
-def my_say(error):
+    "my_learner_weight": """
+def my_learner_weight(error):
     return 0.5 * math.log((1 - error) / error)
 """,
     "my_update": """
@@ -33,10 +34,10 @@ def my_update(D, f, h, alpha):
     return [one / sum(new) for one in new]
 """,
     "my_stages": """
-def my_stages(says, answers):
+def my_stages(alphas, answers):
     score, rows = np.zeros(answers.shape[1]), []
-    for t in range(len(says)):
-        score += says[t] * answers[t]
+    for t in range(len(alphas)):
+        score += alphas[t] * answers[t]
         rows.append([1 if one >= 0 else -1 for one in score])
     return rows
 """,
@@ -159,14 +160,14 @@ SLIPS = {
         (", sample_weight=D", "", "never see the sample weights"),
         ("D = my_update", "my_update", "same D"),
         ("        stump =", "        D = np.full(len(y), 1 / len(y))\n        stump =", "same D"),
-        ("says.append(alpha)", "says.append(1 / (1 + np.exp(2 * alpha)))", "errors ε"),
-        ("        says.append", "    says.append", "both appends inside"),
+        ("alphas.append(alpha)", "alphas.append(1 / (1 + np.exp(2 * alpha)))", "errors ε"),
+        ("        alphas.append", "    alphas.append", "both appends inside"),
         ("range(T)", "range(1, T)", "run T times"),
-        ("return stumps, says", "return says, stumps", "stumps first"),
+        ("return stumps, alphas", "return alphas, stumps", "stumps first"),
     ],
     ("adaboost", 5, False): [
-        ("says[:, None] * ", "", "by its weight"),
-        ("says[:, None]", "says", "says[:, None]"),
+        ("alphas[:, None] * ", "", "by its weight"),
+        ("alphas[:, None]", "alphas", "alphas[:, None]"),
         (">=", ">", "exactly 0"),
         ("axis=0)", "axis=0).astype(int)", "integers"),
         ("np.where(scores >= 0, 1, -1)", "scores >= 0", "The labels are +1 and −1"),
@@ -283,14 +284,14 @@ SLIPS = {
         (*IN_LOOP, "inside a loop"),
         ("F +=", "F =", "only the last stump"),
         ("rate * ", "", "rate is not used"),
-        ("high = rate * ", "high = ", "high must"),
-        ("low = rate * ", "low = ", "low must"),
-        ("left, low, high)", "left, low, high) / rate", "added to F must be multiplied"),
-        ("threshold, low, high", "threshold, low / rate, high / rate", "stored values must be"),
+        ("w_R = rate * ", "w_R = ", "right leaf's value must"),
+        ("w_L = rate * ", "w_L = ", "left leaf's value must"),
+        ("left, w_L, w_R)", "left, w_L, w_R) / rate", "added to F must be multiplied"),
+        ("threshold, w_L, w_R", "threshold, w_L / rate, w_R / rate", "stored values must be"),
         ("F += ", "F += rate * ", "twice"),
         ("F +=", "F -=", "subtracted"),
-        ("left, low, high", "left, high, low", "other leaf"),
-        ("threshold, low, high", "threshold, high, low", "changed places"),
+        ("left, w_L, w_R", "left, w_R, w_L", "other leaf"),
+        ("threshold, w_L, w_R", "threshold, w_R, w_L", "changed places"),
         ("np.zeros(len(y))", "np.zeros_like(y)", "integers"),
         ("np.zeros(len(y))", "np.full(len(y), 0.5)", "Start them at 0"),
         ("        g, h =", "        F = np.zeros(len(y))\n        g, h =", "Start F before"),
@@ -342,6 +343,16 @@ def test_plain_loops_hold(lab):
     for call in calls:
         verdict = eval(call, names)
         assert verdict and verdict.calls == (call,), verdict
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_a_verdict_names_the_arguments_as_the_step_does(lab):
+    names, calls = written(lab, False, {})
+    for call in calls:
+        check, function = (names[name] for name in re.findall(r"\w+", call))
+        said, arguments = repr(check(lambda *_: None)), inspect.signature(function).parameters
+        assert f"({', '.join(arguments)})" in said
+        assert all(f" {name} = " in said for name in arguments)
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,8 @@ check_lab_boost = Check(
     earlier=Earlier(
         {
             "my_error": check_weighted_error,
-            "my_say": check_learner_weight,
+            "my_learner_weight": check_learner_weight,
+            "my_say": check_learner_weight,  # its name in the notebooks that students already hold
             "my_update": check_weight_update,
         },
         {"D": (SUMS_TO_ONE,), "f": (ARE_LABELS,), "h": (ARE_LABELS,)},
@@ -138,12 +139,12 @@ def _a_vote(rng: np.random.Generator) -> Case:
     """Weights in eighths, which add up with no rounding, so that some scores are exactly 0."""
     T, m = rng.integers([2, 4], [8, 10])
     tickets = rng.integers(1, 12, size=T, dtype=np.intp)
-    return {"tickets": tickets, "says": tickets / 8, "answers": rng.choice([-1, 1], size=(T, m))}
+    return {"tickets": tickets, "alphas": tickets / 8, "answers": rng.choice([-1, 1], size=(T, m))}
 
 
-def _truncated_at_each_round(says: Floats, answers: Ints) -> Ints:
+def _truncated_at_each_round(alphas: Floats, answers: Ints) -> Ints:
     scores = np.zeros_like(answers)
-    for t, alpha in enumerate(says):
+    for t, alpha in enumerate(alphas):
         scores[t:] = scores[t] + alpha * answers[t]
     return as_label(scores)
 
@@ -155,50 +156,52 @@ def _by_ballots(tickets: Ints, answers: Ints) -> list[Array]:
 
 check_lab_stages = Check(
     claim=tr("row t holds the sign of α₁h₁ + … + αₜhₜ"),
-    formula=lambda says, answers: as_label(np.cumsum(says[:, None] * answers, axis=0)),
+    formula=lambda alphas, answers: as_label(np.cumsum(alphas[:, None] * answers, axis=0)),
     cases=_a_vote,
     n_cases=40,
     route=tr("counting votes, with more votes for a stump of greater weight"),
     reference=_by_ballots,
     mistakes={
         tr("Every stump counts the same. Multiply its answers by its weight."): (
-            lambda says, answers: as_label(answers.cumsum(axis=0))
+            lambda alphas, answers: as_label(answers.cumsum(axis=0))
         ),
         tr("Every stump counts the same, and np.sign makes a tie 0. Multiply by its weight."): (
-            lambda says, answers: np.sign(answers.cumsum(axis=0))
+            lambda alphas, answers: np.sign(answers.cumsum(axis=0))
         ),
         tr("np.sign makes a score of 0 into 0, which is no label. Call it +1."): (
-            lambda says, answers: np.sign(np.cumsum(says[:, None] * answers, axis=0))
+            lambda alphas, answers: np.sign(np.cumsum(alphas[:, None] * answers, axis=0))
         ),
         tr("A score of exactly 0 gives −1 here. It must give +1."): (
-            lambda says, answers: -as_label(-np.cumsum(says[:, None] * answers, axis=0))
+            lambda alphas, answers: -as_label(-np.cumsum(alphas[:, None] * answers, axis=0))
         ),
         tr("The scores are stored as integers, which drops their fractions. Use floats."): (
-            lambda says, answers: as_label(np.cumsum(says[:, None] * answers, axis=0).astype(int))
+            lambda alphas, answers: as_label(
+                np.cumsum(alphas[:, None] * answers, axis=0).astype(int)
+            )
         ),
         tr("The running score is an integer, which drops the weights' fractions. Use floats."): (
             _truncated_at_each_round
         ),
         tr("These are the scores. Return their signs."): (
-            lambda says, answers: np.cumsum(says[:, None] * answers, axis=0)
+            lambda alphas, answers: np.cumsum(alphas[:, None] * answers, axis=0)
         ),
         tr("Each row is one stump's own answers. Add in the rounds before it."): (
-            lambda says, answers: answers
+            lambda alphas, answers: answers
         ),
         tr("Each row lacks its own round. Row t must include stump t."): (
-            lambda says, answers: as_label(np.tri(len(says), k=-1) * says @ answers)
+            lambda alphas, answers: as_label(np.tri(len(alphas), k=-1) * alphas @ answers)
         ),
         tr("Every row is the last round's. Store a new array in each round."): (
-            lambda says, answers: [as_label(says @ answers)] * len(says)
+            lambda alphas, answers: [as_label(alphas @ answers)] * len(alphas)
         ),
-        tr("The weights run along the melons. says[:, None] gives one to each row."): (
-            lambda says, answers: as_label(np.cumsum(says * answers, axis=0))
+        tr("The weights run along the melons. alphas[:, None] gives one to each row."): (
+            lambda alphas, answers: as_label(np.cumsum(alphas * answers, axis=0))
         ),
         tr("That is the last round alone. Return a row for every round."): (
-            lambda says, answers: as_label(says @ answers)
+            lambda alphas, answers: as_label(alphas @ answers)
         ),
         tr("The sum runs along the melons. Sum down the rounds, with axis=0."): (
-            lambda says, answers: as_label(np.cumsum(says[:, None] * answers, axis=1))
+            lambda alphas, answers: as_label(np.cumsum(alphas[:, None] * answers, axis=1))
         ),
     },
 )

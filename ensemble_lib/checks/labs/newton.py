@@ -162,8 +162,8 @@ def _boost(X: Floats, y: Ints, T: int, rate: float, lam: float, slip: str = "") 
         left = X[:, column] <= at
         w = np.array([leaf_value(g[side].sum(), h[side].sum(), lam) for side in (left, ~left)])
         w /= {"left whole": np.array([rate, 1]), "right whole": np.array([1, rate])}.get(slip, 1)
-        low, high = w if slip == "stored whole" else rate * w
-        stumps.append((column, at, low, high))
+        w_L, w_R = w if slip == "stored whole" else rate * w
+        stumps.append((column, at, w_L, w_R))
         share = {"no update": 0, "added whole": 1, "twice": rate**2, "minus": -rate}.get(slip, rate)
         step = share * np.where(left != (slip == "sides"), *w)
         F = step if slip == "reset" else F + step
@@ -182,17 +182,17 @@ def _a_run(rng: np.random.Generator) -> Case:
     while True:
         case = _some_rows(rng)
         X, y, lam, F = case["X"], case["y"], case["lam"], np.zeros(len(case["y"]))
-        for column, at, low, high in _boost(X, y, T, rate, lam):
+        for column, at, w_L, w_R in _boost(X, y, T, rate, lam):
             if not _is_clear(X, *log_loss_derivatives(y, F), lam):
                 break
-            F += np.where(X[:, column] <= at, low, high)
+            F += np.where(X[:, column] <= at, w_L, w_R)
         else:
             return case | {"T": T, "rate": rate}
 
 
 def _as_table(stumps: Any, T: int) -> Any:
     if not hasattr(stumps, "__len__") or any(np.shape(stump) != (4,) for stump in stumps):
-        raise UnusableResult(tr("Return a list of stumps, each as (column, threshold, low, high)."))
+        raise UnusableResult(tr("Return a list of stumps, each as (column, threshold, w_L, w_R)."))
     if len(stumps) != T:
         raise UnusableResult(
             tr(
@@ -232,8 +232,12 @@ check_lab_newton_boost = Check(
         tr("The stored values must be multiplied by the rate too."): (
             partial(_boost, slip="stored whole")
         ),
-        tr("low must be multiplied by the rate too."): partial(_boost, slip="left whole"),
-        tr("high must be multiplied by the rate too."): partial(_boost, slip="right whole"),
+        tr("The left leaf's value must be multiplied by the rate too."): partial(
+            _boost, slip="left whole"
+        ),
+        tr("The right leaf's value must be multiplied by the rate too."): partial(
+            _boost, slip="right whole"
+        ),
         tr("What is added to F must be multiplied by the rate too."): (
             partial(_boost, slip="added whole")
         ),
@@ -241,11 +245,11 @@ check_lab_newton_boost = Check(
         tr("The values are subtracted from F. They have their minus sign already, so add them."): (
             partial(_boost, slip="minus")
         ),
-        tr("Each row gets the other leaf's value. The rows on the left get low."): (
+        tr("Each row gets the other leaf's value. Rows at or below the threshold go left."): (
             partial(_boost, slip="sides")
         ),
-        tr("The stored values have changed places. low is the left leaf's, whatever its size."): (
-            lambda *given: [(j, at, high, low) for j, at, low, high in _boost(*given)]
+        tr("The stored values have changed places. The left leaf's comes first."): (
+            lambda *given: [(j, at, w_R, w_L) for j, at, w_L, w_R in _boost(*given)]
         ),
         tr("The scores start at 0.5, which is a probability. Start them at 0."): (
             partial(_boost, slip="from ½")
