@@ -6,6 +6,7 @@ from functools import cache
 import nbformat
 import numpy as np
 import pytest
+from saved_labs import saved
 
 from ensemble_lib import display
 from ensemble_lib.base.shipped import shipped_root
@@ -204,3 +205,24 @@ def test_without_folds_the_nearest_neighbour_takes_all_of_the_weight(run):
 def test_a_written_step_names_the_unwritten_one_that_it_needs(lab, step, needed, run):
     names = run(lab, lambda n, stub, solution: stub if n == 1 else solution, step)
     assert not names["verdict"] and f"needs {needed}, which has no body" in repr(names["verdict"])
+
+
+def run_old_notebook(work, monkeypatch):
+    monkeypatch.setattr(display, "boundary", boundary_figure)
+    names = {}
+    for cell in nbformat.reads(work["download"], 4).cells:
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+    return names
+
+
+@every_lab
+@pytest.mark.parametrize("release", ["f3d0dd3", "4396f1b"])
+def test_a_notebook_that_was_solved_in_an_earlier_release_still_holds(lab, release, monkeypatch):
+    names = run_old_notebook(saved(release, "solved", lab), monkeypatch)
+    assert type(names["model"]).__name__ == LABS[lab][0]
+
+
+def test_in_an_earlier_notebook_a_fault_is_still_traced_to_its_old_name(monkeypatch):
+    names = run_old_notebook(saved("f3d0dd3", "spoilt after it held"), monkeypatch)
+    assert "uses my_say, which fails" in names["steps"][3].hint
