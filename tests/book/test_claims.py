@@ -1,5 +1,6 @@
 """The chapters' general statements, each held to a route other than the chapter's own."""
 
+import json
 import re
 from collections import Counter
 from itertools import product
@@ -20,6 +21,7 @@ from ensemble_lib import (
     VotingRegressor,
 )
 from ensemble_lib.base.shipped import shipped_root
+from ensemble_lib.book.markup.cells import runnable_cells
 from ensemble_lib.datasets import (
     load_watermelon,
     make_circles,
@@ -27,6 +29,7 @@ from ensemble_lib.datasets import (
     make_moons,
     make_waveform,
 )
+from ensemble_lib.display.cells.session import Session
 from ensemble_lib.theory.bias_variance import bias_variance
 from ensemble_lib.theory.diversity import pairwise_diversity
 from ensemble_lib.theory.losses import LOSSES
@@ -107,21 +110,18 @@ def test_a_decreasing_convex_loss_is_consistent_unless_it_has_a_corner_at_zero(n
     assert consistent == smooth == (name != "kinked")
 
 
-def test_the_terms_of_kohavi_and_wolpert_add_up_to_the_share_of_wrong_answers():
-    rng = np.random.default_rng(0)
-    answers, labels = rng.choice(3, 40, p=[0.2, 0.7, 0.1]), rng.choice(3, 30, p=[0.5, 0.2, 0.3])
-    q, p = np.bincount(answers) / 40, np.bincount(labels) / 30
-    terms = np.array([(q - p) @ (q - p), 1 - q @ q, 1 - p @ p]) / 2
-    assert terms.sum() == pytest.approx(np.mean(answers[:, None] != labels))
-
-
-def test_the_log_loss_splits_about_the_geometric_mean_and_not_the_plain_one():
-    fits = np.random.default_rng(0).dirichlet(np.ones(3), size=8)
-    mean_loss, geometric = -np.log(fits).mean(axis=0), stats.gmean(fits)  # for each true class
-    variance = stats.entropy(geometric, fits, axis=1).mean()  # the mean divergence of the fits
-    assert variance == pytest.approx(-np.log(geometric.sum()))
-    assert mean_loss + np.log(geometric / geometric.sum()) == pytest.approx([variance] * 3)
-    assert np.ptp(mean_loss + np.log(fits.mean(axis=0))) > 0.01
+def test_the_two_losses_that_chapter_7_splits_add_up_to_the_losses_themselves():
+    notebook = shipped_root() / "chapters" / "07-bias-and-variance.ipynb"
+    cells, news = runnable_cells(json.loads(notebook.read_bytes())), []
+    above = [cell.id for cell in cells[: [cell.id for cell in cells].index("7603f037")]]
+    Session().run(cells[: len(above) + 1], "", lambda *one: news.append(one), above)
+    printed = "".join(text for _, kind, text in news if kind == "stdout")
+    zero_one, log = np.array(re.findall(r"(\S+) = (\S+) \+ (\S+)", printed), dtype=float)
+    # The melon is ripe. The learner says so 3 times in 10, and the two fits give it 0.2 and 0.6.
+    assert zero_one == pytest.approx([0.7, 0.7**2, stats.bernoulli(0.3).var()], abs=5e-4)
+    fits = np.array([[0.2, 0.8], [0.6, 0.4]])
+    loss, divergence = -np.log(fits[:, 0]).mean(), stats.entropy(stats.gmean(fits), fits, axis=1)
+    assert log == pytest.approx([loss, loss - divergence.mean(), divergence.mean()], abs=5e-4)
 
 
 def test_seeds_alone_give_networks_most_of_what_bagging_does():

@@ -1,11 +1,11 @@
 """`ensemble-book lab` loses no work, from the first release's notebooks onwards."""
 
-import io
 import json
 import re
 import shutil
 import subprocess
 import tarfile
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -17,7 +17,8 @@ from ensemble_lib.book.command import main
 from ensemble_lib.book.notebooks.copies import RECORD, UNRECORDED, update_copies
 from ensemble_lib.book.notebooks.versions import version
 
-FIRST_RELEASE = "df96b35"
+#: `git archive df96b35 chapters .gitignore`, so that no test needs this repository's history.
+FIRST_RELEASE = Path(__file__).with_name("chapters-df96b35.tar.xz")
 LAB, OTHER = "lab-adaboost.ipynb", "03-adaboost.ipynb"
 
 
@@ -49,8 +50,7 @@ class Course:
     def __init__(self, folder):
         self.book, self.clone = folder / "book", folder / "clone"
         self.chapters, self.copies = self.clone / "chapters", self.clone / "notebooks"
-        archive = git(ROOT, "archive", FIRST_RELEASE, "chapters", ".gitignore").stdout
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        with tarfile.open(FIRST_RELEASE) as files:
             files.extractall(self.book, filter="data")
         git(self.book, "init")
         self.release()

@@ -6,12 +6,20 @@ from dataclasses import replace
 import pytest
 
 from ensemble_lib.display import show
+from ensemble_lib.figures.kit import Figure
 from ensemble_lib.figures.kit.live import answer, library_figures
 
 FIGURES = library_figures()
-every_figure = pytest.mark.parametrize("figure", FIGURES.values(), ids=FIGURES)
-EDITABLE = {name: f for name, f in FIGURES.items() if f.data and not f.data[0].fixed}
-every_editable = pytest.mark.parametrize("figure", EDITABLE.values(), ids=EDITABLE)
+
+
+def every(has):
+    """Runs a test on each figure of which `has` is true."""
+    chosen = {name: figure for name, figure in FIGURES.items() if has(figure)}
+    return pytest.mark.parametrize("figure", chosen.values(), ids=chosen)
+
+
+every_figure = every(lambda figure: True)
+every_editable = every(lambda figure: figure.data and not figure.data[0].fixed)
 
 
 def words(scene):
@@ -31,7 +39,7 @@ def test_both_ends_of_every_control_give_different_scenes(figure):
         assert any(first != last for first, last in pairs), f"{control.name} changes nothing"
 
 
-@every_figure
+@every(lambda figure: any(control.play for control in figure.controls))
 def test_axes_hold_still_while_a_slider_plays(figure):
     def axes(**values):
         return [(p.get("x"), p.get("y")) for p in figure.draw(**values).data()["panels"]]
@@ -55,11 +63,14 @@ def test_it_can_be_read_without_seeing_it(figure):
     assert scene["readout"] and "nan" not in words(scene)
 
 
-@every_figure
-def test_a_boundary_over_points_can_be_edited(figure):
-    for panel in figure.draw().data()["panels"]:
-        if {"regions", "points"} <= {mark["kind"] for mark in panel["marks"]}:
-            assert figure.data and panel["editable"]
+def test_a_boundary_over_points_can_be_edited():
+    editable = {
+        (name, place): bool(figure.data and panel["editable"])
+        for name, figure in FIGURES.items()
+        for place, panel in enumerate(figure.draw().data()["panels"])
+        if {"regions", "points"} <= {mark["kind"] for mark in panel["marks"]}
+    }
+    assert editable and [panel for panel in editable if not editable[panel]] == []
 
 
 @every_editable
@@ -98,10 +109,9 @@ def test_any_points_give_a_scene_that_keeps_them(figure, case):
             assert "left" in scene["note"]
 
 
-@every_figure
+@every(lambda figure: "size" in figure.values() and figure.prepare is not Figure.prepare)
 def test_the_size_slider_never_refits(figure):
     counted = replace(figure)  # a copy, with an empty cache
-    for control in [control for control in figure.controls if control.name == "size"]:
-        for size in control.values[:3]:
-            counted.draw(size=size)
-    assert counted._prepared.cache_info().misses <= 1
+    for size in next(control for control in figure.controls if control.name == "size").values[:3]:
+        counted.draw(size=size)
+    assert counted._prepared.cache_info().misses == 1

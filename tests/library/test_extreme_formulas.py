@@ -144,23 +144,33 @@ def test_empty_ragged_and_missing_values_get_a_sentence(formula):
                 formula(*arguments)
 
 
+CELLS = (1e308, -1e308, 1e-320, 2**62, 10**400, -1, 0, None)
+EXTREMES = {cell: first_cell(cell) for cell in CELLS} | {
+    "tiny units": lambda a: np.multiply(a, 1e-170),
+    "huge units": lambda a: np.multiply(a, 1e300),
+    "nested": lambda a: [a],
+    "doubled": lambda a: [a, a],
+    "one number": lambda a: 1,
+    "a DataFrame": lambda a: pd.DataFrame(np.atleast_1d(a)),
+}
+OF_COUNTS = [bootstrap.in_bag_share, bootstrap.expected_coverage, *diversity.MEASURES.values()]
+#: The extremes that lie inside a formula's domain. For any other formula, 1e-320 does.
+IN_THE_DOMAIN = {formula: {2**62, "one number"} for formula in OF_COUNTS} | {
+    rules.optimal_weights: {"tiny units", "huge units"}
+}
+
+
 @each_formula
 def test_extreme_sizes_and_other_shapes_get_finite_numbers_or_a_sentence(formula):
-    changes = [first_cell(cell) for cell in (1e308, -1e308, 1e-320, 2**62, 10**400, -1, 0, None)]
-    changes += [lambda a, unit=unit: np.multiply(a, unit) for unit in (1e-170, 1e300)]
-    changes += [
-        lambda a: [a],
-        lambda a: [a, a],
-        lambda a: 1,
-        lambda a: pd.DataFrame(np.atleast_1d(a)),
-    ]
-    may_be_undefined = inspect.getmodule(formula) in (diversity, strength)
-    for change in changes:
+    may_be_undefined, answered = inspect.getmodule(formula) in (diversity, strength), set()
+    for extreme, change in EXTREMES.items():
         for arguments in with_each_changed(formula, change):
             with suppress(InputError):
                 found = [one for one in numbers_in(formula(*arguments)) if isinstance(one, float)]
                 assert not np.isinf(found).any(), arguments
                 assert may_be_undefined or not np.isnan(found).any(), arguments
+                answered.add(extreme)
+    assert answered >= IN_THE_DOMAIN.get(formula, {1e-320})
 
 
 @pytest.mark.parametrize(

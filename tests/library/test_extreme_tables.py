@@ -1,6 +1,6 @@
 """Every estimator, on tables in awkward units and types: the ordinary result, or a sentence."""
 
-from contextlib import suppress
+import re
 
 import numpy as np
 import pandas as pd
@@ -106,16 +106,21 @@ def test_under_slight_weights_logistic_regression_gives_the_classes_shares():
 
 @pytest.mark.parametrize("name", ALL)
 def test_a_far_row_or_a_huge_table_gets_finite_answers_or_a_sentence(name):
-    far = [[1e300, -1e300], [-1.7e308, 1.7e308], [1e-320, 0]]
-    for table, y, rows in [
-        *((X, target(name), [row]) for row in far),
-        ((X - 500) * 3e305, target(name), NEW),
-        (X * 1e-320, target(name), NEW * 1e-320),
-        (X, target(name) * 5e304, NEW),
-        (X * 1e-170, target(name) * 1e290, NEW * 1e-170),
+    """Only a model that does sums with X may refuse X, and only a regressor may refuse y."""
+    y, sums_x, sums_y = target(name), name not in ANY_TABLE, name in REGRESSORS
+    for table, values, rows, may_refuse in [
+        (X, y, [[1e300, -1e300]], sums_x),
+        (X, y, [[-1.7e308, 1.7e308]], sums_x),
+        (X, y, [[1e-320, 0]], False),
+        ((X - 500) * 3e305, y, NEW, sums_x),
+        (X * 1e-320, y, NEW * 1e-320, sums_x),
+        (X, y * 5e304, NEW, sums_y),
+        (X * 1e-170, y * 1e290, NEW * 1e-170, sums_y),
     ]:
-        with suppress(InputError):
-            assert np.isfinite(said(small(name).fit(table, y), rows)).all()
+        try:
+            assert np.isfinite(said(small(name).fit(table, values), rows)).all()
+        except InputError as refusal:
+            assert may_refuse and re.search("too far|too large|cannot hold", str(refusal))
 
 
 def test_the_nearest_row_is_found_beside_a_huge_one():
