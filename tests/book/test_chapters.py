@@ -1,5 +1,6 @@
 """What every notebook must do. A new one is tested here without being listed."""
 
+import ast
 import re
 
 import nbformat
@@ -7,6 +8,7 @@ import pytest
 from notebooks import CODE, SOLUTION, prose, unprinted_numbers
 
 from ensemble_lib.base.shipped import shipped_root
+from ensemble_lib.book.markup.passages import code_of
 from ensemble_lib.book.markup.quizzes import question_in
 
 NOTEBOOKS = sorted((shipped_root() / "chapters").glob("*.ipynb"))
@@ -96,3 +98,28 @@ def test_the_text_moves_its_figures_and_never_sends_the_reader_back(path):
 def test_a_members_weight_is_not_called_its_say(path):
     text = CODE.sub("", prose(nbformat.read(path, 4)))
     assert not re.search(r"(?i)\b(a|its|the|no|their|same|greater|equal|'s) \**says?\b", text)
+
+
+def unnamed_numbers(blocks):
+    """The calls that give one of the library's classes or functions a number with no name."""
+    nodes = [node for block in blocks for node in ast.walk(ast.parse(block))]
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom)]
+    ours = {name.name for one in imports if "ensemble_lib" in one.module for name in one.names}
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    return [
+        ast.unparse(call)
+        for call in calls
+        if ast.unparse(call.func).split(".")[0] in ours
+        and any(re.fullmatch(r"-?[\d.]+", ast.unparse(given)) for given in call.args)
+    ]
+
+
+def test_an_unnamed_number_is_noticed():
+    blocks = ["from ensemble_lib import Forest", "Forest(size=9), range(9), print(Forest(X, 0.3))"]
+    assert unnamed_numbers(blocks) == ["Forest(X, 0.3)"]
+
+
+@each(NOTEBOOKS)
+def test_it_names_the_numbers_that_it_gives_to_the_library(path):
+    cells = code_of(path.name, path.read_text("utf-8"))
+    assert unnamed_numbers(block for blocks in cells.values() for block in blocks) == []

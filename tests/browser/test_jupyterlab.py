@@ -54,7 +54,7 @@ def test_python_and_the_figure_move_each_other(notebook):
 def test_the_chapters_own_slider_is_linked_and_its_solutions_are_folded(notebook):
     linked = next(cell.source for cell in CHAPTER if "IntSlider" in cell.source)
     exercise = next(cell for cell in CHAPTER if "<summary>Solution" in cell.source)
-    opened = notebook(SHOW.rsplit("\n", 2)[0] + "\nfrom ensemble_lib import tr", linked, exercise)
+    opened = notebook(SHOW.rsplit("\n", 2)[0], linked, exercise)
     opened.run(0)
     slider = opened.run(1).locator(".noUi-handle")
     figure = Shown(opened.page, "adaboost-rounds")

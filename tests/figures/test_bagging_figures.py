@@ -6,7 +6,7 @@ import nbformat
 import numpy as np
 import pytest
 
-from ensemble_lib import BaggingClassifier, tr
+from ensemble_lib import BaggingClassifier
 from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.datasets import make_waveform
 from ensemble_lib.figures.bagging import (
@@ -127,12 +127,7 @@ def test_the_shares_gather_at_the_limit():
 
 def test_the_exercise_on_repeated_rows_prints_what_its_solution_says(capsys):
     cells = {c.id: c.source for c in nbformat.read(CHAPTER, 4).cells}
-    names = {
-        "np": np,
-        "BaggingClassifier": BaggingClassifier,
-        "make_waveform": make_waveform,
-        "tr": tr,
-    }
+    names = {"np": np, "BaggingClassifier": BaggingClassifier, "make_waveform": make_waveform}
     exec(cells["245955d9"], names)
     for copies in "12":
         exec(cells["d45b7717"].replace("copies = 1", f"copies = {copies}"), names)

@@ -6,7 +6,7 @@ import nbformat
 import numpy as np
 import pytest
 
-from ensemble_lib import RandomForestClassifier, tr
+from ensemble_lib import RandomForestClassifier
 from ensemble_lib.base.folds import folds
 from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.datasets import load_shipped
@@ -136,7 +136,7 @@ def test_the_exercise_on_k_prints_what_its_solution_says(capsys):
     cells = {cell.id: cell.source for cell in chapter.cells}
     for k in (1, 6, 30, 100):
         code = cells["01ff0877"].replace("k = 6", f"k = {k}")
-        exec(code, {"RandomForestClassifier": RandomForestClassifier, "tr": tr})
+        exec(code, {"RandomForestClassifier": RandomForestClassifier})
     printed = re.findall(r"0\.\d+", capsys.readouterr().out)
     for errors in printed[::2], printed[1::2]:
         assert "{}, {}, {} and {}".format(*errors) in cells["add01bed"]
