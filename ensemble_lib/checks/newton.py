@@ -172,7 +172,7 @@ def _by_subtraction(X: Floats, g: Floats, h: Floats, right: Bools, max_bin: int)
     """The two children's histograms as a growing tree gets them: (g, h) × column × child × bin."""
     bins, gh, node = Bins(X, np.ones(len(X)), max_bin), g + 1j * h, right.astype(np.intp)
     rows, columns = np.arange(len(X)), np.arange(X.shape[1])
-    parent = bins.histograms(gh, rows, 0 * node, 1, columns)
+    parent = bins.root_histogram(gh, columns)
     totals = np.array([gh[~right].sum(), gh[right].sum()])
     grower = NewtonGrower(bins, 2, 1, 0, 0)
     children = grower.child_histograms(parent, totals, gh, rows, node, columns)

@@ -24,19 +24,25 @@ class Bins:
     ) -> Array:
         """The sum of these rows' amounts in each bin, as node × column × bin."""
         sums = np.zeros((n_nodes, len(columns), self.width), amounts.dtype)
-        every_row = len(rows) == len(amounts)
         first, amounts = node * sums[0].size, amounts.take(rows)
         for place, j in enumerate(columns):
-            codes = self.codes[j] if every_row else self.codes[j].take(rows)
-            np.add.at(sums.ravel()[place * self.width :], first + codes, amounts)
+            np.add.at(sums.ravel()[place * self.width :], first + self.codes[j].take(rows), amounts)
+        return sums
+
+    def root_histogram(self, amounts: Array, columns: Ints) -> Array:
+        """The same for one node that has every row."""
+        sums = np.zeros((1, len(columns), self.width), amounts.dtype)
+        for place, j in enumerate(columns):
+            np.add.at(sums[0, place], self.codes[j].astype(np.intp), amounts)
         return sums
 
 
 def binned(column: Floats, weights: Floats, max_bin: int) -> tuple[Floats, Ints]:
     """The edges, which are midpoints between values, and the bin of each cell that is not empty."""
+    column = np.ascontiguousarray(column)
     known = np.flatnonzero(~np.isnan(column))
-    order = known.take(column[known].argsort())
-    cells = column[order]
+    order = known.take(column.take(known).argsort())
+    cells = column.take(order)
     starts = np.flatnonzero(cells[:-1] < cells[1:]) + 1  # of every value but the least
     if len(starts) >= max_bin:
         starts = starts[_even_gaps(np.add.reduceat(weights[order], np.append(0, starts)), max_bin)]
