@@ -32,7 +32,7 @@ from ensemble_lib.figures.kit import (
     class_shape,
 )
 from ensemble_lib.figures.tree_diagram import Diagram
-from ensemble_lib.learners.engine.bins import binned
+from ensemble_lib.learners.engine import binned
 from ensemble_lib.learners.newton_tree import leaf_value, split_gain
 
 ROWS = Rows(MELONS.X, MELONS.codes, np.ones(len(MELONS.rows)), MELONS.labels)

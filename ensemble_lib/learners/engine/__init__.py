@@ -5,7 +5,7 @@ on it towards `Classes` or `Values`, each tree is a `Nodes`, and `walk` takes ro
 holds a table for histogram boosting.
 """
 
-from ensemble_lib.learners.engine.bins import Bins
+from ensemble_lib.learners.engine.bins import Bins, binned
 from ensemble_lib.learners.engine.columns import Columns, Encoding
 from ensemble_lib.learners.engine.growth import Grower, draw_attributes
 from ensemble_lib.learners.engine.nodes import LEAF, Nodes, walk
@@ -21,6 +21,7 @@ __all__ = [
     "Nodes",
     "Target",
     "Values",
+    "binned",
     "draw_attributes",
     "walk",
 ]
