@@ -15,7 +15,7 @@ from ensemble_lib.base.words import tr
 
 WEB = Path(__file__).parent / "web"
 MODULES = (
-    *("dom", "marks", "panels", "controls", "links", "keeping", "following", "placing"),
+    *("dom", "mark", "marks", "panels", "controls", "links", "keeping", "following", "placing"),
     *("editing", "vector", "fonts", "saving", "channel", "figure"),
 )
 FIGURE = tuple(WEB / f"{name}.js" for name in MODULES)

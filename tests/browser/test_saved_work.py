@@ -51,12 +51,14 @@ def test_entries_of_the_first_format_open_after_the_book_has_changed(page, lab):
         expect(page.locator("#your-work")).to_contain_text(text)
     assert not page.workers and not page.locator("article img").count()
 
+    cell.get_by_text("The book has a new version").click()
     cells.button("Use the new version", cell).click()
     expect(box(Cells(page), 1)).to_have_value(original)
     cell.get_by_text("Your other versions").click()
     cells.button("Use this version", cell).last.click()
     expect(box(cells, 1)).to_have_value(MINE)
     written = json.loads(page.evaluate("key => localStorage[key]", KEY + STEP_1))
+    assert [*written.pop("languages").values()] == [[], []] and written.pop("baseLanguage") == "en"
     assert written == {"v": 1, "text": MINE, "base": original, "earlier": ["# my first try"]}
 
 
@@ -133,6 +135,7 @@ def test_no_double_press_reaches_a_second_control_and_deleting_asks_first(page, 
     page.clock.install()
     cells = Cells(page, lab)
     cell = cells.step(1)
+    cell.get_by_text("The book has a new version").click()
     page.clock.pause_at(datetime.now() + timedelta(hours=1))
     page.evaluate("window.presses = 0; document.addEventListener('click', () => presses++, true)")
     cells.button("Keep my code", cell).dblclick()

@@ -106,6 +106,7 @@ def edit(page, kind, luck):
 
 @pytest.mark.parametrize("seed", range(SEEDS or 1))
 @pytest.mark.parametrize("name", PAGES)
+@pytest.mark.slow  # it runs whole pages, many times
 def test_random_edits_runs_resets_and_stops_in_a_real_page(name, seed):
     luck, turn = random.Random(f"{name} {seed}"), 2 * (list(PAGES).index(name) + seed)
     page = [replace(cell, original=cell.source) for cell in PAGES[name]]

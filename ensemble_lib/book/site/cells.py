@@ -23,7 +23,8 @@ from ensemble_lib.display.cells.needs import needs
 from ensemble_lib.display.page import FIGURE, joined, style, translator
 
 MODULES = (
-    *("release", "download", "python", "storage", "editor", "outputs", "versions", "cell"),
+    *("release", "download", "python", "code", "earlier-cells", "earlier", "storage", "editions"),
+    *("editor", "outputs", "versions", "cell"),
     *("running", "steps", "trying", "notebook", "homework", "work", "table", "main"),
 )
 

@@ -1,10 +1,10 @@
 // Keeping a figure's state for the next figure that is drawn in its place: when its cell runs again
 // and, in the web book, after a reload, Back or the language switch.
 import { fieldsOf, stateInLink } from "./links.js";
+import { markOf } from "./mark.js";
 
 // Edits belong to the points that they were made on. The last digits depend on the machine.
-const markOfPoints = (pack) => [...(pack.pointSets?.[pack.data].rows ?? []).flat().map((number) => number.toPrecision(6)).join()]
-  .reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0, 0);
+const markOfPoints = (pack) => markOf((pack.pointSets?.[pack.data].rows ?? []).flat().map((number) => number.toPrecision(6)));
 
 export function makeKeeping(holder, pack, start, host) {
   // A notebook keeps states in the cell's own element, which outlasts its outputs.

@@ -1,18 +1,20 @@
 // One runnable cell: its editor, its buttons and its output.
 import { button, html, setText } from "../../../display/web/dom.js";
 import { tr } from "../../../display/web/words.js";
+import { markOf } from "../../../display/web/mark.js";
+import { isInDoubt, whyInDoubt } from "./editions.js";
 import { makeCodeEditor, makeCodeView } from "./editor.js";
 import { makeOutputs } from "./outputs.js";
 import { cellHost, libraryHost, python } from "./python.js";
-import { markOf } from "./running.js";
-import { NOT_SAVED, entryFor } from "./storage.js";
+import { LANGUAGE, NOT_SAVED, entryFor } from "./storage.js";
 import { offerToTry } from "./trying.js";
-import { drawVersions } from "./versions.js";
+import { drawVersions, vanishingButton } from "./versions.js";
 
 const OUT_OF_DATE = tr("The code has changed since this output was made. Press Run to renew it.");
 const NOT_YOURS = tr("The code has changed from the book's, here or in a cell that this one needs. Press Run to see your own output.");
 const CHANGED_ABOVE = tr("Code above this cell has changed since this output was made. Press Run to renew it.");
 const OTHER_FILE = tr("The file has changed since this output was made. Press Run to renew it.");
+const DOUBT_ABOVE = tr("Code above this cell may be from the other language edition, and so may give another result here.");
 const NO_EDITOR = tr("The code editor did not arrive. Check the connection and reload the page; your work is kept.");
 
 export class Cell {
@@ -20,6 +22,7 @@ export class Cell {
   #outputs = null;
   #justReset = false;
   #waits = 0;
+  inDoubt = false; // whether its code may be the other edition's, and mean something else here
   pressed = false; // from a press of Run until that run ends
   figures = {}; // the state of each figure in the output, by its number
 
@@ -40,13 +43,15 @@ export class Cell {
       reset: button(tr("Reset"), () => this.#reset(), { class: "eb-reset", hidden: "" }),
     };
     this.warning = html("p", { class: "eb-note eb-warning", role: "alert" });
+    this.doubt = html("div", { class: "eb-doubt eb-row", hidden: "" }, html("span"), vanishingButton(tr("I have checked it"), () => this.entry.approve()));
+    this.doubtAbove = html("p", { class: "eb-doubt", hidden: "" }, DOUBT_ABOVE, " ", html("a", {}, tr("Go to that cell.")));
     this.versions = html("div");
     this.stale = html("p", { class: "eb-note eb-stale-note" });
     this.code = this.input.firstElementChild;
     this.#editor = makeCodeView(this.code, this.source);
     const { run, stop, reset } = this.buttons; // Reset stands apart, so that it never comes to where Stop was
-    this.input.append(html("div", { class: "eb-row eb-bar" }, run, stop, reset, this.status), this.warning, this.versions);
-    this.output.before(this.stale);
+    this.input.append(html("div", { class: "eb-row eb-bar" }, run, stop, reset, this.status), this.warning, this.doubt, this.versions);
+    this.output.before(this.doubtAbove, this.stale);
   }
 
   get text() {
@@ -80,9 +85,10 @@ export class Cell {
     this.warning.before(html("p", { class: "eb-note eb-warning" }, NO_EDITOR));
   }
 
-  setText(text, options) {
+  // Code that is in doubt stays so when it is changed, and may then hold the words of both editions.
+  setText(text) {
     this.#justReset = false;
-    this.entry.setText(text === this.source ? undefined : text, this.entry.value.base ?? this.source, options);
+    this.entry.setText(text === this.source ? undefined : text, this.entry.value.base ?? this.source, { languages: this.inDoubt ? [] : [LANGUAGE] });
   }
 
   unfold() {
@@ -134,6 +140,9 @@ export class Cell {
     const why = this.output.hasChildNodes() ? this.#whyOutOfDate() : "";
     this.root.toggleAttribute("data-stale", Boolean(why) && why !== CHANGED_ABOVE);
     setText(this.stale, why);
+    const doubted = this.#outputs && this.above.find((cell) => cell.inDoubt);
+    this.doubtAbove.hidden = !doubted;
+    if (doubted) this.doubtAbove.lastChild.href = `#${doubted.root.id}`;
   }
 
   #whyOutOfDate() {
@@ -144,6 +153,10 @@ export class Cell {
   }
 
   #showEntry() {
+    this.inDoubt = isInDoubt(this.entry, this.source);
+    this.doubt.hidden = !this.inDoubt;
+    setText(this.doubt.firstChild, this.inDoubt ? whyInDoubt(this.entry) : "");
+    if (this.inDoubt) this.unfold();
     this.#editor.show(this.text);
     this.#justReset &&= this.text === this.source && this.entry.value.earlier.length > 0;
     this.buttons.reset.hidden = this.text === this.source && !this.#justReset;

@@ -2,7 +2,7 @@
 import { html, setText } from "../../../display/web/dom.js";
 import { tr } from "../../../display/web/words.js";
 import { python } from "./python.js";
-import { NOT_SAVED, entryFor, entryIds, hasUnsavedWork, onStorageChange } from "./storage.js";
+import { NOT_SAVED, entryFor, entryIds, hasUnsavedWork, isHomeworkEntry, onStorageChange } from "./storage.js";
 
 // An answer's id is "answer|seed|key". A key holds no bar, but a seed may.
 const answerId = (seed, key) => `answer|${seed}|${key}`;
@@ -10,7 +10,6 @@ const partsOfAnswerId = (id) => id.match(/^answer\|(.*)\|(.*)$/s)?.slice(1) ?? [
 // Answers to a printed sheet have this before the seed, which itself never holds a space.
 const PAPER = "paper ";
 const SHEET_CODE = { key: "sheet", label: tr("Sheet code (four letters)"), options: [], marked: true };
-export const isHomeworkEntry = (id) => id === "seed" || id === "paper" || id.startsWith("answer|");
 
 // For a downloaded notebook: a cell for each seed that has answers, which marks them again.
 // Only the teacher can mark a printed sheet, so its cell only lists the answers.

@@ -2,12 +2,13 @@
 import { html } from "../../../display/web/dom.js";
 import { mountStored } from "../../../display/web/figure.js";
 import { tr } from "../../../display/web/words.js";
+import { markOf } from "../../../display/web/mark.js";
 import { Cell } from "./cell.js";
 import { loadEditor } from "./editor.js";
 import { addHomeworkForm } from "./homework.js";
 import { libraryHost, whyNoPython } from "./python.js";
 import { askForReload, scriptsFitPage } from "./release.js";
-import { markOf, runCell } from "./running.js";
+import { runCell } from "./running.js";
 import { drawSteps, keepVerdict } from "./steps.js";
 import { entryIds } from "./storage.js";
 import { addTableForm } from "./table.js";

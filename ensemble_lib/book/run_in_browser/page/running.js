@@ -1,10 +1,9 @@
 // Running a cell: what Python is asked, and what each cell shows of its news.
 import { html } from "../../../display/web/dom.js";
 import { tr } from "../../../display/web/words.js";
+import { markOf } from "../../../display/web/mark.js";
 import { python } from "./python.js";
 
-// A short stand-in for some texts, which differs if they do.
-export const markOf = (texts) => [...texts.join("\0")].reduce((sum, letter) => (Math.imul(sum, 31) + letter.codePointAt(0)) | 0, 7);
 const LONG_RUN = 10; // seconds with no progress, after which the reader is told of endless loops
 
 // `onEnd` gets each cell whose output has been renewed.
@@ -14,6 +13,7 @@ export async function runCell(last, onEnd) {
   const kept = last.above.filter((cell) => cell.keepsOutput);
   const asked = cells.map((cell) => ({ ...cell.forPython(cell.text), figures: kept.includes(cell) ? cell.figures : {} }));
   const sourceOf = (cell) => asked[cells.indexOf(cell)].source;
+  const edited = new Map(cells.map((cell) => [cell.id, cell.entry.value.text]));
   const token = Math.random().toString(36);
   let [plan, now, failed] = [[], null, null]; // `now` is the cell that is running, and `failed` an earlier one
   const sayOf = (cell, text) => last.say(text, " ", html("a", { href: `#${cell.root.id}` }, tr("Go to that cell.")));
@@ -24,7 +24,7 @@ export async function runCell(last, onEnd) {
     now.renewed = true;
     cell.say();
     cell.setState("running");
-    cell.beginOutput({ ids, mark, above }, { cells: asked.slice(0, cells.indexOf(cell) + 1), token });
+    cell.beginOutput({ ids, mark, above, edits: markOf(ids.map((id) => edited.get(id))) }, { cells: asked.slice(0, cells.indexOf(cell) + 1), token });
   };
   const wait = () => {
     const { cell } = now;

@@ -1,5 +1,9 @@
-// Which of a lab's steps hold. A verdict is kept with the work, and lapses when its code changes.
+// Which of a lab's steps hold. A verdict is kept with the work, and lapses when the reader's code
+// changes. The book's own code has no part in that, so a verdict holds in both editions.
 import { html } from "../../../display/web/dom.js";
+import { markOf } from "../../../display/web/mark.js";
+import { carriedForward, isEarlierMark } from "./earlier.js";
+import { PAGE, entryFor } from "./storage.js";
 import { tr } from "../../../display/web/words.js";
 
 const STEP_STATES = {
@@ -24,13 +28,15 @@ export function keepVerdict(cell) {
   const call = lastCall(cell.source);
   const outcome = cell.shown.broken ? "fails" : ownOutcome(cell, call);
   if (!outcome) cell.addOutput("note", tr("This step counts only when the cell ends with {call}, and that function is your own.", { call }));
-  cell.entry.setVerdict(["holds", "fails"].includes(outcome) ? { outcome, call, ids: cell.shown.ids, mark: cell.shown.mark } : undefined);
+  cell.entry.setVerdict(["holds", "fails"].includes(outcome) ? { outcome, call, ids: cell.shown.ids, edits: cell.shown.edits } : undefined);
 }
 
 // A verdict that was stored without its `call` is that of the cell's last line.
-export function stateOfStep({ entry, page, source, text }) {
-  const { outcome, call = lastCall(text), ids, mark } = entry.value.verdict ?? {};
-  return outcome in STEP_STATES && call === lastCall(source) && Array.isArray(ids) && mark === page.markOf(ids) ? outcome : "open";
+export function stateOfStep({ entry, source, text }) {
+  const { outcome, call = lastCall(text), ids, edits, mark } = entry.value.verdict ?? {};
+  if (!(outcome in STEP_STATES && Array.isArray(ids)) || carriedForward(String(call), PAGE) !== lastCall(source)) return "open";
+  const editOf = (id) => entryFor(id).value.text;
+  return edits === markOf(ids.map(editOf)) || isEarlierMark(mark, ids, editOf, PAGE) ? outcome : "open";
 }
 
 export function drawSteps(holder, steps) {

@@ -1,12 +1,17 @@
 // The reader's work, in the browser's localStorage. The format is in docs/saved-work.md.
 // Each cell and each answer has an entry of its own, so two tabs seldom write the same one.
+import { markOf } from "../../../display/web/mark.js";
+import { carriedForward } from "./earlier.js";
 import { tr } from "../../../display/web/words.js";
 
 const FORMAT = 1;
 const BOOK_KEY = `ensemble-book|${new URL(document.querySelector('meta[name="ensemble-root"]').content, location.href).pathname}|`;
 export const PAGE = DOCUMENTATION_OPTIONS.pagename.split("/").at(-1);
+export const LANGUAGE = document.documentElement.lang.split("-")[0];
 const [PAGE_KEY, CLEARED_KEY] = [`${BOOK_KEY}${PAGE}|`, `${BOOK_KEY}cleared`];
 export const NOT_SAVED = tr("This browser is not keeping your work, because its storage is full or blocked. Press “Download my work” at the end of the page before you leave.");
+
+export const isHomeworkEntry = (id) => id === "seed" || id === "paper" || id.startsWith("answer|");
 
 const entries = new Map();
 const storageListeners = new Set();
@@ -21,10 +26,14 @@ function storedKeys(prefix) {
   }
 }
 
-function parseEntry(stored) {
+// Code that was stored without `languages` is from an earlier release.
+function parseEntry(stored, isCode) {
   try {
-    const { text, base, earlier = [], verdict } = JSON.parse(stored ?? "{}");
-    if ([text ?? "", base ?? "", ...earlier].every((one) => typeof one === "string")) return { text, base, earlier, verdict };
+    const { text, base, baseLanguage, earlier = [], languages, verdict } = JSON.parse(stored ?? "{}");
+    const forToday = (one) => one && isCode && !languages ? carriedForward(one, PAGE) : one;
+    if ([text ?? "", base ?? "", ...earlier].every((one) => typeof one === "string")) {
+      return { text: forToday(text), base, baseLanguage, earlier: earlier.map(forToday), languages, verdict };
+    }
   } catch {
     // The entry is damaged. Its text can still be had.
   }
@@ -32,6 +41,7 @@ function parseEntry(stored) {
 }
 
 const otherThan = (text, versions) => [...new Set(versions)].filter((one) => one !== undefined && one !== text);
+export const languagesIn = (record, key) => Array.isArray(record?.[key]) ? record[key] : [];
 
 // Every tab holds the newest text, whichever tab it was typed in.
 class Entry {
@@ -43,18 +53,36 @@ class Entry {
 
   constructor(id) {
     this.key = PAGE_KEY + id;
+    this.isCode = !isHomeworkEntry(id);
     this.#read();
     this.#ownText = this.value.text;
   }
 
+  // The editions in which the reader wrote or checked the text. With none, it may be from either.
+  get languages() {
+    return languagesIn(this.value.languages, markOf([this.value.text]));
+  }
+
   // `text` is undefined for the book's own. The text that it replaces can be had back if another
-  // tab wrote it, or with `keep`.
-  setText(text, base, { keep = false } = {}) {
+  // tab wrote it, or with `keep`. A version that is had back has the languages that it had.
+  setText(text, base, { keep = false, languages = [], baseLanguage = LANGUAGE } = {}) {
     this.#change((now) => {
       const displaced = keep || now.text !== this.#ownText ? now.text : undefined;
       this.#ownText = text;
-      return { text, base: text === undefined ? undefined : base, earlier: otherThan(text, [...now.earlier, displaced]) };
+      return {
+        text,
+        base: text === undefined ? undefined : base,
+        baseLanguage: text === undefined || !this.isCode ? undefined : base === now.base ? now.baseLanguage : baseLanguage,
+        earlier: otherThan(text, [...now.earlier, displaced]),
+        languages: [now.text, ...now.earlier].includes(text) ? now.languages : { ...now.languages, [markOf([text])]: languages },
+      };
     });
+  }
+
+  // The reader says that the text, as this tab shows it, is right for this edition.
+  approve() {
+    const checked = { [markOf([this.value.text])]: [...this.languages, LANGUAGE] };
+    this.#change((now) => ({ languages: { ...now.languages, ...checked } }));
   }
 
   setVerdict(verdict) {
@@ -85,15 +113,19 @@ class Entry {
       // The storage is blocked.
     }
     if (this.#stored === before) return false;
-    const [mine, theirs] = [this.value, parseEntry(this.#stored)];
+    const [mine, theirs] = [this.value, parseEntry(this.#stored, this.isCode)];
     if (!this.unsaved) this.value = theirs;
-    else if (theirs.text !== parseEntry(before).text) this.value = { ...theirs, earlier: otherThan(theirs.text, [...theirs.earlier, ...mine.earlier, mine.text]) };
+    else if (theirs.text !== parseEntry(before, this.isCode).text) {
+      this.value = { ...theirs, earlier: otherThan(theirs.text, [...theirs.earlier, ...mine.earlier, mine.text]), languages: { ...mine.languages, ...theirs.languages } };
+    }
     return true;
   }
 
   #change(changesTo) {
     this.#read();
     const value = (this.value = { ...this.value, ...changesTo(this.value) });
+    const marks = otherThan(undefined, [value.text, ...value.earlier]).map((text) => markOf([text]));
+    value.languages = this.isCode ? Object.fromEntries(marks.map((mark) => [mark, languagesIn(value.languages, mark)])) : undefined;
     const stored = value.text === undefined && !value.earlier.length && !value.verdict ? null : JSON.stringify({ v: FORMAT, ...value });
     try {
       if (stored) localStorage.setItem(this.key, stored);

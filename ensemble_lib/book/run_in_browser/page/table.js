@@ -42,8 +42,14 @@ function keywordValue(control) {
 
 const keywordsOf = (controls) => Object.fromEntries(controls.map((one) => [one.name, keywordValue(one)]).filter(([, value]) => value.length !== 0));
 
+function asPython(value) {
+  if (value === null) return "None";
+  if (Array.isArray(value)) return `[${value.map(asPython).join(", ")}]`;
+  return typeof value === "object" ? `{${Object.entries(value).map((pair) => pair.map(asPython).join(": ")).join(", ")}}` : JSON.stringify(value);
+}
+
 function assign(cell, name, value) {
-  const [line, pattern] = [`${name} = ${value === null ? "None" : JSON.stringify(value)}`, new RegExp(`^${name} *=.*`, "m")];
+  const [line, pattern] = [`${name} = ${asPython(value)}`, new RegExp(`^${name} *=.*`, "m")];
   cell.setText(pattern.test(cell.text) ? cell.text.replace(pattern, () => line) : `${line}\n${cell.text}`);
 }
 

@@ -1,4 +1,4 @@
-// tr("Try your own formula"), in the verdict of a check on the library's own.
+// The button "Try your own formula", in the verdict of a check on the library's own.
 import { button, html } from "../../../display/web/dom.js";
 import { tr } from "../../../display/web/words.js";
 
@@ -10,7 +10,7 @@ export function offerToTry(cell) {
     if (!names[i] || verdict.querySelector("button")) return;
     verdict.append(html("div", { class: "eb-row" }, button(tr("Try your own formula"), () => {
       const call = `${names[i]}(mine)`;
-      if (!cell.text.includes(call)) cell.setText(`${cell.text}\n\n\ndef mine(${verdict.dataset.arguments}):\n    raise NotImplementedError  # replace this line\n\n\n${call}`);
+      if (!cell.text.includes(call)) cell.setText(`${cell.text}\n\n\ndef mine(${verdict.dataset.arguments}):\n    raise NotImplementedError  # ${tr("replace this line")}\n\n\n${call}`);
       cell.unfold();
       const at = cell.text.lastIndexOf("raise NotImplementedError");
       box.focus();

@@ -3,9 +3,9 @@
 import { button, html, setText } from "../../../display/web/dom.js";
 import { tr } from "../../../display/web/words.js";
 import { codeBlock } from "./editor.js";
-import { chooseLoadedSheet, homeworkCells, isHomeworkEntry } from "./homework.js";
+import { chooseLoadedSheet, homeworkCells } from "./homework.js";
 import { fromNotebook, toNotebook } from "./notebook.js";
-import { NOT_SAVED, PAGE, clearAllWork, entryFor, entryIds, hasUnsavedWork, onStorageChange, pagesWithWork } from "./storage.js";
+import { NOT_SAVED, PAGE, clearAllWork, entryFor, entryIds, hasUnsavedWork, isHomeworkEntry, onStorageChange, pagesWithWork } from "./storage.js";
 
 const LARGEST_NOTEBOOK = 20; // MB
 const KEPT = tr("What you type on this page is kept in this browser, on this device. A browser may clear it, so download a copy to keep or to hand in.");
