@@ -3,8 +3,12 @@ BIN := .venv/bin
 # For the Chinese edition: make read EDITION=zh, and likewise lab, slides and pdf.
 EDITION ?= en
 SUFFIX := $(filter-out -en,-$(EDITION))
+# Python compiles a module when it is first imported. pip would compile thousands that never are.
+INSTALL := $(BIN)/python -m pip install --no-compile --editable
+unexport PYTHONDONTWRITEBYTECODE
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2
 
-.PHONY: read book lab edit slides pdf site zip test pytest browsers lint bench reproduce
+.PHONY: read book lab edit slides pdf site zip quick quick-pytest test pytest browsers lint bench reproduce
 
 read: .venv/installed
 	$(BIN)/ensemble-book read --language $(EDITION)
@@ -37,6 +41,12 @@ lint: .venv/installed-for-tests
 	$(BIN)/lint-imports
 	$(BIN)/python tests/lint_scripts.py
 
+quick: .venv/installed-for-tests
+	$(MAKE) -j2 lint quick-pytest
+
+quick-pytest: .venv/installed-for-tests
+	$(PYTEST) --dist worksteal -m "not slow"
+
 test: .venv/installed-for-tests
 	$(BIN)/python tests/chromium.py
 	$(BIN)/python -m compileall -q ensemble_lib
@@ -44,9 +54,10 @@ test: .venv/installed-for-tests
 
 # The notebooks come first, as they can run while the book is built. A test that needs it waits.
 pytest: .venv/installed-for-tests
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder --nbval chapters tests
+	$(PYTEST) --dist loadfile --no-loadscope-reorder --nbval chapters tests
 
 browsers: .venv/installed-for-tests
+	$(INSTALL) '.[browsers]'
 	xvfb-run -a $(BIN)/pytest tests/other_browsers.py
 
 bench: .venv/installed-for-tests book
@@ -63,13 +74,13 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/installed: pyproject.toml requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install --editable .
+	$(INSTALL) .
 	touch $@
 
 .venv/installed-for-kit: pyproject.toml requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install --editable '.[kit]'
+	$(INSTALL) '.[kit]'
 	touch .venv/installed $@
 
 .venv/installed-for-tests: pyproject.toml requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install --editable '.[test]'
+	$(INSTALL) '.[test]'
 	touch .venv/installed .venv/installed-for-kit $@

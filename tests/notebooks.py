@@ -61,6 +61,7 @@ def watching(collector):
     sources = [cell.source for cell in cells]
     skippable = [cell.source.strip() for cell in cells if cell.skippable]
     start = f"""__import__("sys").path.append({str(Path(__file__).parent)!r})
+__import__("first_state").pack_only_the_first_state(setattr)
 _watch = __import__("skipping").Watch(get_ipython(), {sources!r}, {skippable!r})"""
     yield added(IPyNbCell, collector, "Watch its skippable cells", start)
     yield added(IPyNbCell, collector, "They change only their own names", "_watch.check()")

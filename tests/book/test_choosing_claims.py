@@ -13,6 +13,7 @@ from ensemble_lib.theory.metrics import auc
 
 CHAPTER = nbformat.read(shipped_root() / "chapters" / "15-choosing-and-explaining.ipynb", 4)
 CELLS = {cell.id: cell.source for cell in CHAPTER.cells}
+pytestmark = pytest.mark.slow  # it runs most of a chapter, twice
 
 
 @pytest.fixture(params=[1, 2], autouse=True)
