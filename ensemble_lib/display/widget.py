@@ -11,8 +11,9 @@ import traitlets
 from IPython.display import publish_display_data
 
 from ensemble_lib.base.errors import InputError
+from ensemble_lib.display.modules import WEB, linked, modules
 from ensemble_lib.display.pack import pack
-from ensemble_lib.display.page import FIGURE, WEB, figure_html, script, style
+from ensemble_lib.display.page import figure_html, style
 from ensemble_lib.display.shown import Shown
 from ensemble_lib.figures.kit import Figure
 from ensemble_lib.figures.kit.live import answer
@@ -21,7 +22,7 @@ from ensemble_lib.figures.kit.live import answer
 class FigureWidget(Shown, anywidget.AnyWidget):
     """A figure on show. Each control is a trait: read it, set it, `observe` or `link` it."""
 
-    _esm = script(*FIGURE, WEB / "widget.js")
+    _esm = f"export default async () => (await {linked(modules(WEB / 'widget.js'))}).default;"
     _css = style()
     _pack = traitlets.Unicode().tag(sync=True)
     _description = traitlets.Unicode().tag(sync=True)

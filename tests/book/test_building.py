@@ -1,5 +1,6 @@
 """A build touches only its own files, and says what stopped it."""
 
+import re
 import signal
 import subprocess
 import time
@@ -11,8 +12,10 @@ from driving import running
 from small_book import checkout, command, one_page_book, run
 
 from ensemble_lib.book import BookError
-from ensemble_lib.book.site.build import site_folder
+from ensemble_lib.book.site import kept
+from ensemble_lib.book.site.build import Built, site_folder
 from ensemble_lib.book.site.publish import RECORD, publish
+from ensemble_lib.book.site.sphinx_run import USED
 
 OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -76,6 +79,40 @@ def test_a_folder_of_other_files_is_not_built_into(tmp_path):
         site_folder(tmp_path)
 
 
+def check_edits_that_run_no_chapter(root, site):
+    edits = {
+        "display/web/dom.js": 'console.log("edited script");',
+        "display/web/figure.css": ".edited-style {}",
+        "book/site/static/book.css": ".edited-style {}",
+        "book/site/publish.py": "# edited",
+    }
+    page = root / "_build" / ".sphinx" / "html" / "chapters" / "00-start.html"
+    written, before = page.stat().st_mtime_ns, held(site)
+    for name, line in edits.items():
+        with (root / "ensemble_lib" / name).open("a") as file:
+            file.write(line)
+    assert run(root, "build").returncode == 0 and page.stat().st_mtime_ns == written
+    after = held(site)
+    assert b"edited script" in after["_static/page.js"]
+    for name in ("page.js", "page.css", "book.css"):  # and no browser keeps the old one
+        assert b"edited" in after[f"_static/{name}"]
+        address = re.compile(rf"/{name}\?v=\w+".encode())
+        [old], [new] = (address.findall(one["chapters/00-start.html"]) for one in (before, after))
+        assert old != new
+    used = (root / "_build" / ".sphinx" / USED).read_text().split()
+    assert {"book/site/extension.py", "book/markup/cells.py"} <= set(used)
+
+
+def test_what_is_kept_for_the_kit_is_made_again_after_an_edit_to_a_script(tmp_path, monkeypatch):
+    put(tmp_path, {"stamp": b"", "library/figure.js": b"1"})
+    monkeypatch.setattr(kept, "PACKAGE", tmp_path / "library")
+    built = Built(tmp_path, tmp_path, tmp_path / "html", {}, solutions=True)
+    assert kept.kept(built, "paper", lambda: {"a": b"1"}) == {"a": b"1"}
+    assert kept.kept(built, "paper", lambda: {"a": b"2"}) == {"a": b"1"}
+    put(tmp_path, {"library/figure.js": b"2"})
+    assert kept.kept(built, "paper", lambda: {"a": b"2"}) == {"a": b"2"}
+
+
 def test_builds_at_once_a_dropped_page_and_a_failure_leave_a_good_site(tmp_path):
     root, site = checkout(tmp_path, PLOT.format(2)), tmp_path / "_build" / "html"
     put(root, {"chapters/extra.md": b"# Extra\n\nA secret.\n", "notebooks/a.md": b"A secret."})
@@ -96,6 +133,8 @@ def test_builds_at_once_a_dropped_page_and_a_failure_leave_a_good_site(tmp_path)
     good = held(site)
     assert good == held(root / "site") | mine
     assert not [name for name in good if "extra" in name or b"A secret" in good[name]]
+
+    check_edits_that_run_no_chapter(root, site)
 
     one_page_book(root, PLOT.format(4))
     assert run(root, "build").returncode == 0

@@ -113,5 +113,10 @@ def test_with_no_network_the_book_builds_and_says_why_editing_is_off(tmp_path, p
         assert [*figure.readout().values()] == ["3 of 17"]
         figure.control("size").press("End")
         assert [*figure.readout().values()] == ["0 of 17"]
+        expect(page.locator(".eb-reload")).to_have_count(0)
         page.goto(f"{address}/search.html?q=ensemble")  # Sphinx's own search
         expect(page.locator('#search-results a[href*="00-start"]').first).to_be_visible()
+    page.goto((tmp_path / "_build" / "html" / "chapters" / "00-start.html").as_uri())
+    figure = Shown(page, "many-votes")
+    figure.control("size").press("End")
+    assert [*figure.readout().values()] == ["0 of 17"]

@@ -161,7 +161,7 @@ def test_chinese_copies_hold_the_same_code_and_an_edit_is_kept(tmp_path):
 
 def test_the_editions_share_their_python_and_their_scripts(site):
     own = {file.name for file in (site / "zh").rglob("*") if file.suffix in (".js", ".bin", ".css")}
-    assert own == {"documentation_options.js", "messages.js", "passages.js", "translations.js"}
+    assert own == {"documentation_options.js", "passages.js", "translations.js"}
 
 
 def scenes_text(holder):

@@ -155,8 +155,8 @@ def test_no_double_press_reaches_a_second_control_and_deleting_asks_first(page, 
 def test_work_is_shown_and_given_while_the_editor_is_late_and_when_it_fails(page, lab, tmp_path):
     cells, held = Cells(page, lab), []
     box(cells, 1).fill(MINE)
-    page.route("**/prism-code-editor*/index.js", lambda route: held.append(route))
-    with page.expect_request("**/prism-code-editor*/index.js"):
+    page.route("**/prism-code-editor*/bundle.js*", lambda route: held.append(route))
+    with page.expect_request("**/prism-code-editor*/bundle.js*"):
         page.reload(wait_until="domcontentloaded")
     expect(cells.step(1).locator(".cell_input pre")).to_have_text(MINE)
     expect(cells.step(1)).to_contain_text("Press Run to see your own output")

@@ -101,7 +101,9 @@ def _build(args: Arguments) -> None:
 def _zip(args: Arguments) -> None:
     if (file := args.file.resolve()).suffix.lower() != ".zip":
         raise BookError(f"The file's name must end in .zip, as in {file.stem}.zip.")
-    _write_site(args, lambda site: {file.name: zipped(site)}, file.parent, f".{file.name}")
+    _write_site(
+        args, lambda site: {file.name: zipped(site, dated=True)}, file.parent, f".{file.name}"
+    )
     print(f"The book is in {file}. Unpack it on a web server. Its first page is index.html.")
 
 

@@ -16,9 +16,11 @@ from ensemble_lib.book.markup.quotations import Chapters
 from ensemble_lib.book.pdf.manuscript import Entry, manuscript
 from ensemble_lib.book.site.build import Built
 from ensemble_lib.book.site.kept import kept
+from ensemble_lib.book.system.bundler import script
 from ensemble_lib.book.system.chromium import chromium
 from ensemble_lib.book.system.files import Files
-from ensemble_lib.display.page import FIGURE, script, style
+from ensemble_lib.display.modules import modules
+from ensemble_lib.display.page import style
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Page
@@ -50,9 +52,9 @@ def book_pdf(browser: "Browser", built: Built) -> bytes:
 
     book = manuscript(built)
     with typeset(browser, built, book.title, book.body, "paper-book.css") as page:
-        page.evaluate("layOutBook()")
+        _step(page, "layOutBook")
         places = _places(PdfReader(_printed(page)))
-        page.evaluate("numberPages", {name: place[0] + 1 for name, place in places.items()})
+        _step(page, "numberPages", {name: place[0] + 1 for name, place in places.items()})
         writer = PdfWriter(_printed(page), incremental=True)
     _add_bookmarks(writer, book.contents, places)
     writer.page_mode = "/UseOutlines"
@@ -69,7 +71,7 @@ def handout_pdf(browser: "Browser", built: Built) -> bytes:
     title = source.partition("\n")[0].removeprefix("# ")
     with typeset(browser, built, title, body, "handout.css") as page:
         for size in HANDOUT_TYPE:
-            page.evaluate("setTypeSize", size)
+            _step(page, "setTypeSize", size)
             if len(PdfReader(file := _printed(page)).pages) <= 2:
                 return file.getvalue()
     raise BookError(tr("The handout does not fit on two pages. Shorten slides/handout.md."))
@@ -87,18 +89,25 @@ def typeset(browser: "Browser", built: Built, title: str, body: str, css: str) -
         <style>{built.faces}{style()}{sheets}</style>
         <script>MathJax = {json.dumps(MATHJAX)}</script>
         <script src="{static}/mathjax/tex-chtml.js"></script>
-        <script>{script(*FIGURE, WEB / "paper-figures.js", WEB / "paper.js")}</script>
+        <script src="paper.js"></script>
         <body style="display:none">{body}</body></html>"""
     with TemporaryDirectory() as folder, browser.new_page() as page:
         (file := Path(folder) / "paper.html").write_text(document, "utf-8")
+        steps = f"const steps = {script(modules(WEB / 'paper.js'))};"
+        file.with_suffix(".js").write_text(steps, "utf-8")
         page.emulate_media(media="screen")  # so that what is measured is what is printed
         page.goto(file.as_uri(), timeout=0)
         # Text that is laid out before its font has loaded is printed without it.
         page.evaluate("Promise.all([...document.fonts].map((font) => font.load())).then(() => {})")
         page.evaluate("document.body.removeAttribute('style')")
-        if wrong := page.evaluate("setEquations()"):
+        if wrong := _step(page, "setEquations"):
             raise BookError(tr("An equation could not be printed. MathJax says: {}", wrong[0]))
         yield page
+
+
+def _step(page: "Page", name: str, argument: object = None) -> Any:
+    """Call one of the exports of `web/paper.js`."""
+    return page.evaluate(f"async (argument) => (await steps).{name}(argument)", argument)
 
 
 def _printed(page: "Page") -> BytesIO:
@@ -129,4 +138,4 @@ def _add_bookmarks(
 
 def pdfs(built: Built) -> Files:
     """The book and the handout."""
-    return kept(built, paper_files)
+    return kept(built, "paper", lambda: paper_files(built))

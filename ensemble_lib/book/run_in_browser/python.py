@@ -2,12 +2,10 @@
 
 import gzip
 import hashlib
-import io
 import json
 import re
 import tempfile
 import zipfile
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +13,7 @@ from ensemble_lib.base.shipped import PACKAGE, shipped_root
 from ensemble_lib.base.words import compiled, speaking, tr, translations
 from ensemble_lib.book import BookError
 from ensemble_lib.book.system.downloads import PINNED, cache_folder, node
-from ensemble_lib.book.system.files import Files, write_whole
+from ensemble_lib.book.system.files import Files, unzipped, write_whole, zipped
 
 PYODIDE, WHEELS = PINNED["pyodide"], [one for one in PINNED.values() if one.client == "pip"]
 PYODIDE_FILES = (
@@ -33,7 +31,8 @@ MANIFEST = "_live/manifest.json"
 
 def python_files() -> Files:
     """By their names in the site. Each is named by its contents, so no browser keeps an old one."""
-    parts = _interpreter() | _packed({"library.zip": _zipped(_library()), "worker.js": _worker()})
+    own = {"library.zip": _zipped(_library()), "worker.js": (PAGE / "worker.js").read_bytes()}
+    parts = _interpreter() | _packed(own | {"updated.json": _updated()})
     files, manifest = {}, {}
     for part, packed in sorted(parts.items()):
         # Not ".gz": some servers send that as an encoding, which the browser would undo.
@@ -42,7 +41,8 @@ def python_files() -> Files:
     return files | {MANIFEST: json.dumps(manifest).encode()}
 
 
-def _worker() -> bytes:
+def _updated() -> bytes:
+    """What the worker answers to a page of an earlier release, in each language."""
     words = {}
     for name in ("en", "zh") if translations("zh").is_dir() else ("en",):
         with speaking(name):
@@ -50,8 +50,7 @@ def _worker() -> bytes:
                 "The book has been updated since this page was loaded. "
                 "Reload the page; your work is kept."
             )
-    code = [(PAGE / name).read_bytes() for name in ("earlier-pages.js", "worker.js")]
-    return b"".join([f"const UPDATED = {json.dumps(words)};\n".encode(), *code])
+    return json.dumps(words).encode()
 
 
 def _interpreter() -> Files:
@@ -59,7 +58,7 @@ def _interpreter() -> Files:
     recipe = repr([PYODIDE, *WHEELS]).encode() + COMPILER.read_bytes() + Path(__file__).read_bytes()
     kept = cache_folder() / f"python-{hashlib.sha256(recipe).hexdigest()[:12]}"
     with suppress(OSError, zipfile.BadZipFile):
-        return _unzipped(kept.read_bytes())
+        return unzipped(kept.read_bytes())
     wheels, pyodide = [package.files() for package in WHEELS], PYODIDE.files()
     packages = {name: wheel[name] for wheel in wheels for name in wheel if not UNUSED.search(name)}
     parts = {name: pyodide[name] for name in PYODIDE_FILES} | {"packages.zip": _zipped(packages)}
@@ -69,7 +68,7 @@ def _interpreter() -> Files:
         print(f"Python will start more slowly in the page: it was not compiled. {error}")
         return _packed(parts)
     for archive in ("python_stdlib.zip", "packages.zip"):
-        files = _unzipped(parts[archive])
+        files = unzipped(parts[archive])
         for name in files.keys() & bytecode.keys():
             del files[name]
             files[f"{name}c"] = bytecode[name]
@@ -103,15 +102,5 @@ def _packed(parts: Files) -> Files:
     return {part: gzip.compress(contents, 6, mtime=0) for part, contents in parts.items()}
 
 
-def _zipped(files: Mapping[str, bytes]) -> bytes:
-    """Undated, so that its hash is of the files, and uncompressed, since gzip then does better."""
-    zipped = io.BytesIO()
-    with zipfile.ZipFile(zipped, "w") as archive:
-        for name, contents in sorted(files.items()):
-            archive.writestr(zipfile.ZipInfo(name), contents)
-    return zipped.getvalue()
-
-
-def _unzipped(zipped: bytes) -> Files:
-    with zipfile.ZipFile(io.BytesIO(zipped)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+def _zipped(files: Files) -> bytes:
+    return zipped(files, zipfile.ZIP_STORED)  # gzip then does better

@@ -15,18 +15,20 @@ from platformdirs import user_cache_path
 from ensemble_lib.base.shipped import PACKAGE, in_checkout, shipped_root
 from ensemble_lib.base.words import speaking, translations
 from ensemble_lib.book import BookError
+from ensemble_lib.book.run_in_browser.python import MANIFEST
 from ensemble_lib.book.site.editions import beside_english
 from ensemble_lib.book.site.publish import RECORD, publish
 from ensemble_lib.book.site.release import marked
 from ensemble_lib.book.site.runtime import chinese_font, runtime_files
+from ensemble_lib.book.site.scripts import own_files
+from ensemble_lib.book.site.sphinx_run import USED
 from ensemble_lib.book.system.files import Files, alone_in, write_whole
 from ensemble_lib.book.system.processes import run
 from ensemble_lib.book.translation.edition import FOLDERS, languages, sources
 from ensemble_lib.book.translation.fonts import inline_faces
 
-AFTER_THE_BUILD = [
-    PACKAGE / "book" / n for n in ("command", "homework", "notebooks", "pdf", "slides")
-]
+#: A change to one of these has the pages written again, but runs no chapter.
+IN_EVERY_PAGE = [*PACKAGE.glob("book/site/templates/*"), PACKAGE / "book/system/packages.json"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Built:
 
     root: Path  #: the project's own files
     source: Path  #: `chapters/`, `slides/` and the settings, as Sphinx was given them
-    pages: Path  #: Sphinx's output, which can be opened as files
+    pages: Path  #: Sphinx's output, to which `site_files` adds the scripts and style sheets
     runtime: Files  #: the site's files from other packages
     solutions: bool
     language: str = "en"
@@ -94,7 +96,7 @@ def site_files(editions: list[Built], more: Callable[[Built, Files], Files] | No
         pages = more(built, pages) if more else pages
         site |= pages if built.language == "en" else beside_english(site, pages, built.language)
         site |= built.runtime
-    return marked(site)
+    return marked(site, own_files([built.language for built in editions], MANIFEST in site))
 
 
 @contextmanager
@@ -121,12 +123,13 @@ def _run_sphinx(built: Built, options: list[str]) -> None:
     """Its scratch folder holds nothing of anyone else's."""
     root, source, scratch, stamp = built.root, built.source, built.source.parent, built.stamp
     staged = sources(root, built.language, built.solutions)
-    code = [file for file in PACKAGE.rglob("*") if file.suffix in (".py", ".js", ".css", ".html")]
-    code = [file for file in code if not any(map(file.is_relative_to, AFTER_THE_BUILD))]
-    data = [*shipped_root().glob("data/*.csv"), *translations(built.language).glob("*.po")]
-    library = fingerprint([*code, *data, root / "_config.yml", root / "_toc.yml"]) + str(options)
     chapters = b"".join(name.encode() + f for name, f in staged.items() if "chapters/" in name)
-    text, last = hashlib.sha256(chapters).hexdigest(), stamp.read_text() if stamp.exists() else ""
+    text = hashlib.sha256(chapters).hexdigest() + fingerprint(IN_EVERY_PAGE)
+    last = stamp.read_text() if stamp.exists() else ""
+    code = {file: fingerprint([file]) for file in PACKAGE.rglob("*.py")}
+    data = [*shipped_root().glob("data/*.csv"), *translations(built.language).glob("*.po")]
+    settings = fingerprint([*data, root / "_config.yml", root / "_toc.yml"]) + str(options)
+    library = settings + _of_the_pages(code, scratch)
 
     # Sphinx sees changed chapters. A changed library, or a build that failed, must be shown to it.
     if not last.startswith(library):
@@ -143,7 +146,15 @@ def _run_sphinx(built: Built, options: list[str]) -> None:
         report = re.sub(r"\x1b\[[\d;]*m", "", done.stderr)  # tracebacks come in colour
         print(report.replace(str(source), str(root)), file=sys.stderr)
         raise BookError("The book did not build. The lines above name the chapter and the cause.")
-    stamp.write_text(library + text)
+    stamp.write_text(settings + _of_the_pages(code, scratch) + text)
+
+
+def _of_the_pages(code: dict[Path, str], scratch: Path) -> str:
+    """One checksum of the code that a chapter may run, and of what Sphinx last ran of `book/`."""
+    used = (scratch / USED).read_text().split() if (scratch / USED).exists() else []
+    idle = set((PACKAGE / "book").rglob("*.py")) - {PACKAGE / name for name in used}
+    marks = [code[file] for file in sorted(code.keys() - idle)]
+    return hashlib.sha256("".join(marks).encode()).hexdigest()
 
 
 def _stage(staged: dict[Path, bytes], source: Path) -> None:

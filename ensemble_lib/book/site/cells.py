@@ -1,4 +1,4 @@
-"""What a notebook's page needs to run its cells: their places in it, their code and one script."""
+"""What a notebook's page needs to run its cells: their places in it, and their code."""
 
 import json
 from pathlib import Path
@@ -16,17 +16,10 @@ from ensemble_lib.book.markup.cells import (
     runs_only_library,
     tags_of,
 )
-from ensemble_lib.book.run_in_browser.python import PAGE
+from ensemble_lib.book.site.release import WATCH
 from ensemble_lib.book.site.runtime import EDITOR_FOLDER
 from ensemble_lib.display.cells.errors import NEEDS_A_NOTEBOOK
 from ensemble_lib.display.cells.needs import needs
-from ensemble_lib.display.page import FIGURE, joined, style, translator
-
-MODULES = (
-    *("release", "download", "python", "code", "earlier-cells", "earlier", "storage", "editions"),
-    *("editor", "outputs", "versions", "cell"),
-    *("running", "steps", "trying", "notebook", "homework", "work", "table", "main"),
-)
 
 
 def site_root(context: dict[str, Any]) -> str:
@@ -34,22 +27,9 @@ def site_root(context: dict[str, Any]) -> str:
     return f"{context['content_root']}{'../' * (language() != 'en')}"
 
 
-def write_script(app: Sphinx) -> None:
-    """One script and one style sheet for all pages. Not a module, since file:// would refuse it."""
-    static = Path(app.outdir) / "_static"
-    static.mkdir(parents=True, exist_ok=True)
-    code = joined(*FIGURE, *(PAGE / f"{name}.js" for name in MODULES))
-    others = "".join(
-        file.read_text("utf-8") for file in Path(__file__).with_name("static").glob("*.js")
-    )
-    (static / "messages.js").write_text(translator(code + others), "utf-8")
-    (static / "page.js").write_text(f'(() => {{\n"use strict";\n{code}}})();\n', "utf-8")
-    (static / "page.css").write_text(style() + (PAGE / "page.css").read_text("utf-8"), "utf-8")
-
-
 def mark_cells(app: Sphinx, page: nodes.document) -> None:
     """Give every cell an element with its id, and its code in that element."""
-    if not (notebook := _notebook(app, app.env.docname)):
+    if not (notebook := notebook_of(app, app.env.docname)):
         return
     for node in list(page.findall(nodes.container)):
         if node.get("nb_element") == "cell_code":
@@ -67,8 +47,8 @@ def mark_cells(app: Sphinx, page: nodes.document) -> None:
 
 
 def describe_cells(app: Sphinx, name: str, _template: str, context: dict[str, Any], _: Any) -> None:
-    """Put the notebook and its cells in the page, as JSON, and add the script that reads them."""
-    if not (notebook := _notebook(app, name)):
+    """Put the notebook and its cells in the page, as JSON, and a watch on their script."""
+    if not (notebook := notebook_of(app, name)):
         return
     cells, tags = runnable_cells(notebook), {c["id"]: sorted(tags_of(c)) for c in notebook["cells"]}
     described = [
@@ -82,7 +62,12 @@ def describe_cells(app: Sphinx, name: str, _template: str, context: dict[str, An
     app.add_js_file(
         None, body=data.replace("<", "\\u003c"), type="application/json", id="ensemble-page"
     )
-    app.add_js_file("page.js", loading_method="defer")
+    words = tr(
+        "This page's script did not load, so your work may not be shown. "
+        "Check the connection and reload the page; your work is kept."
+    )
+    watch: dict[str, Any] = {"id": "ensemble-watch", "data-words": words}
+    app.add_js_file(None, body=WATCH.decode(), **watch)
     app.add_css_file("page.css", priority=900)
 
 
@@ -120,7 +105,8 @@ def _in_fold(block: nodes.literal_block) -> bool:
     return markup.count("<details") > markup.count("</details>")
 
 
-def _notebook(app: Sphinx, name: str) -> Notebook | None:
+def notebook_of(app: Sphinx, name: str) -> Notebook | None:
+    """A page's notebook, without outputs, if it has one."""
     file = Path(app.srcdir) / f"{name}.ipynb"
     if not file.is_file():
         return None

@@ -12,18 +12,19 @@ from sphinx.config import Config
 from sphinx.util import logging
 
 from ensemble_lib.base.words import LANGUAGES, language
-from ensemble_lib.book.site.cells import describe_cells, mark_cells, site_root, write_script
+from ensemble_lib.book.site.cells import describe_cells, mark_cells, notebook_of, site_root
 from ensemble_lib.book.site.editions import finish_theme, head_in_english, restore_headings
 from ensemble_lib.book.site.equation_index import equation_index
 from ensemble_lib.book.site.line_breaks import keep_together
 from ensemble_lib.book.site.links import link_page
 from ensemble_lib.book.site.reference import reference
-from ensemble_lib.book.site.release import script_watch
 from ensemble_lib.book.site.search import replace_search
 
 GENERATED = {"chapters/equations": equation_index, "chapters/reference": reference}
 STATIC = Path(__file__).parent / "static"
 MATHJAX_PARTS = ("tex-chtml.js", "input/tex/extensions", "output/chtml/fonts")
+#: MathJax obeys what its menu once stored, although the menu is off and the site lacks those parts.
+FORGET_MENU = 'try { localStorage.removeItem("MathJax-Menu-Settings"); } catch {}'
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -43,24 +44,20 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-read", keep_together)
     app.connect("doctree-read", quote_warnings)
     app.connect("doctree-read", mark_cells)
-    app.connect("builder-inited", write_script)
     app.connect("builder-inited", replace_search)
     app.connect("html-page-context", describe_cells)
-    app.connect("html-page-context", watch_script)
+    app.connect("html-page-context", add_script)
     app.connect("html-page-context", offer_other_editions)
     app.connect("env-updated", drop_widget_scripts)
     app.connect("html-page-context", finish_page, priority=900)
     app.connect("build-finished", copy_mathjax)
     app.add_css_file("book.css")
-    app.add_js_file("messages.js", priority=400)
-    for name in ("language", "visit", "place", "book"):  # in this order, and before MathJax
-        app.add_js_file(f"{name}.js", loading_method="defer", priority=400)
+    app.add_js_file(None, body=FORGET_MENU, priority=400)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
 
 def configure(app: Sphinx, config: Config) -> None:
-    """Serve our own files, and MathJax, from the site."""
-    config.html_static_path = [*config.html_static_path, str(STATIC)]
+    """Use our own templates and icon, and serve MathJax from the site."""
     config.templates_path = [*config.templates_path, str(STATIC.with_name("templates"))]
     if config.ensemble_font:
         app.add_css_file("chinese/font.css")
@@ -101,10 +98,11 @@ def drop_widget_scripts(_app: Sphinx, env: Any) -> None:
             del scripts[name]
 
 
-def watch_script(app: Sphinx, _name: str, _template: str, context: dict[str, Any], _: Any) -> None:
-    """A page that has cells says so if their script does not arrive."""
-    if any(str(one.filename).endswith("/page.js") for one in context["script_files"]):
-        app.add_js_file(None, body=script_watch())
+def add_script(app: Sphinx, name: str, *_: Any) -> None:
+    """The page's one script, before MathJax. `scripts.py` makes it."""
+    is_search = name == "search" and app.config.ensemble_live
+    script = "page" if notebook_of(app, name) else "search" if is_search else "book"
+    app.add_js_file(f"{script}.js", loading_method="defer", priority=400)
 
 
 def offer_other_editions(

@@ -5,17 +5,16 @@ from collections.abc import Callable
 
 from ensemble_lib.base.shipped import PACKAGE
 from ensemble_lib.book.site.build import Built, fingerprint
-from ensemble_lib.book.system.files import Files, write_whole, zipped
+from ensemble_lib.book.system.files import Files, unzipped, write_whole, zipped
 
 
-def kept(built: Built, make: Callable[[Built], Files]) -> Files:
+def kept(built: Built, name: str, make: Callable[[], Files]) -> Files:
     """What `make` gave last time, unless the book, the slides or the library have changed."""
     code = [file for file in PACKAGE.rglob("*.*") if file.suffix != ".pyc"]
     mark = fingerprint([built.stamp, *built.source.glob("slides/*.*"), *code])
-    file = built.pages.with_name(f"{make.__name__}-{mark}.zip")
+    file = built.pages.with_name(f"{name}-{mark}.zip")
     if not file.exists():
-        for old in file.parent.glob(f"{make.__name__}-*.zip"):
+        for old in file.parent.glob(f"{name}-*.zip"):
             old.unlink()
-        write_whole(file, zipped(make(built), zipfile.ZIP_STORED))
-    with zipfile.ZipFile(file) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+        write_whole(file, zipped(make(), zipfile.ZIP_STORED))
+    return unzipped(file.read_bytes())

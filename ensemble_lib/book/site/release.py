@@ -6,40 +6,33 @@
 import hashlib
 import json
 import re
-from pathlib import Path
 
-from ensemble_lib.base.words import tr
 from ensemble_lib.book.run_in_browser.python import MANIFEST, PAGE
 from ensemble_lib.book.system.files import Files
 
-STATIC = Path(__file__).with_name("static")
-OWN = "|".join(["page", "messages", *(file.stem for file in STATIC.glob("*.js"))])
-SCRIPT = rf"_static/(?:{OWN})\.js"
 ROOT_TAG = b'<meta name="ensemble-root"'
+WATCH = b"/* watch.js */"  # where `cells.py` leaves room for it
+#: A page that a browser still holds may ask for these scripts. It gets only the mark.
+RETIRED = [f"_static/{name}.js" for name in ("language", "messages", "place", "visit")]
 
 
-def marked(site: Files) -> Files:
-    """The site, with its scripts' checksum in each script and page, and its Python in each page."""
-    scripts = {name: site[name] for name in sorted(site) if re.fullmatch(rf"(.*/)?{SCRIPT}", name)}
-    release = hashlib.sha256(b"".join(scripts.values())).hexdigest()[:12]
+def marked(site: Files, own: Files) -> Files:
+    """The site with its own scripts and style sheets.
+
+    Their checksum is in each script and page, and each page names its Python.
+    """
+    watch = (PAGE / "watch.js").read_bytes()
+    release = hashlib.sha256(b"".join([watch, *map(own.__getitem__, sorted(own))])).hexdigest()[:12]
     mark = f'(window.ensembleReleases ??= []).push("{release}");\n'.encode()
     python = " ".join(part["file"] for part in json.loads(site.get(MANIFEST, b"{}")).values())
     tags = f'<meta name="ensemble-release" content="{release}">'
     tags += f'<meta name="ensemble-python" content="{python}">'
+    address = re.compile(rf'((?:src|href)="[./]*(?:{"|".join(map(re.escape, own))}))"'.encode())
 
     def page(html: bytes) -> bytes:
-        html = re.sub(rf"({SCRIPT}\?v=)\w+".encode(), rf"\g<1>{release}".encode(), html)
-        return html.replace(ROOT_TAG, tags.encode() + ROOT_TAG)
+        html = address.sub(rf'\1?v={release}"'.encode(), html)
+        return html.replace(ROOT_TAG, tags.encode() + ROOT_TAG).replace(WATCH, watch)
 
     pages = {name: page(file) for name, file in site.items() if name.endswith(".html")}
-    return site | pages | {name: mark + script for name, script in scripts.items()}
-
-
-def script_watch() -> str:
-    """JavaScript for the page itself, which speaks up if `page.js` has not run."""
-    words = tr(
-        "This page's script did not load, so your work may not be shown. "
-        "Check the connection and reload the page; your work is kept."
-    )
-    watch = (PAGE / "watch.js").read_text("utf-8")
-    return f"{{\nconst NO_SCRIPT = {json.dumps(words)};\n{watch}}}"
+    scripts = {name: mark + own.get(name, b"") for name in [*own, *RETIRED] if name.endswith(".js")}
+    return site | pages | own | scripts

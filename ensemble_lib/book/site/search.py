@@ -15,7 +15,6 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 
 from ensemble_lib.base.words import sentences, tr
 from ensemble_lib.book.markup.equations import find_equations
-from ensemble_lib.book.site.runtime import SEARCH_FOLDER
 
 BODY = """<div class="bd-search-container eb-search"><h1>{search}</h1>
 <form role="search"><input type="search" name="q" aria-label="{label}"
@@ -80,8 +79,7 @@ def _search_page(app: Sphinx) -> Iterator[tuple[str, dict[str, str], str]]:
 def _add_scripts(app: Sphinx, name: str, *_: Any) -> None:
     if name == "search":
         app.add_css_file("search.css")
-        for file in (f"{SEARCH_FOLDER}/index.js", "passages.js", "search.js"):
-            app.add_js_file(file.removeprefix("_static/"), loading_method="defer")
+        app.add_js_file("passages.js", loading_method="defer", priority=300)  # before search.js
 
 
 def _drop_sphinx_scripts(app: Sphinx, _error: Exception | None) -> None:

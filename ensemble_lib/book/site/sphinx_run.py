@@ -4,13 +4,15 @@ It is a program of its own, so that an interrupted build can be ended with all i
 """
 
 import importlib
+import inspect
 import os
 import sys
 from pathlib import Path
 
-from sphinx.util.console import nocolor
-
+from ensemble_lib.base.shipped import PACKAGE
 from ensemble_lib.base.words import LANGUAGES, language
+
+USED = "used"  # lists the files of `book/` that had a part in the pages
 
 
 def configure_kernels(folder: Path) -> None:
@@ -26,9 +28,8 @@ def configure_kernels(folder: Path) -> None:
 
 def main(work: Path, options: list[str]) -> bool:
     """Build `source` into `html`, and say whether that failed. The options name all editions."""
-    # jsonschema works without this checker of web addresses, which takes a second to import.
-    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     from jupyter_book.sphinx import build_sphinx
+    from sphinx.util.console import nocolor
 
     nocolor()  # its escape codes clutter logs and older Windows terminals
     configure_kernels(work / "ipython")
@@ -52,6 +53,9 @@ def main(work: Path, options: list[str]) -> bool:
         quiet=True,
         jobs=min(os.cpu_count() or 1, 4),
     )
+    own = [one for name, one in sys.modules.items() if name.startswith("ensemble_lib.book")]
+    files = [Path(file).resolve() for file in [__file__, *map(inspect.getfile, own)]]
+    (work / USED).write_text("\n".join(file.relative_to(PACKAGE).as_posix() for file in files))
     return bool(failure)
 
 

@@ -9,9 +9,11 @@ from ensemble_lib.base.words import LANGUAGES, language
 from ensemble_lib.book.site.build import Built
 from ensemble_lib.book.slides.decks import Deck
 from ensemble_lib.book.slides.stored_figures import StoredFigures
+from ensemble_lib.book.system.bundler import bundled
 from ensemble_lib.book.system.downloads import PINNED
 from ensemble_lib.book.system.files import Files
-from ensemble_lib.display.page import FIGURE, script, style
+from ensemble_lib.display.modules import modules
+from ensemble_lib.display.page import style
 
 WEB = Path(__file__).parent / "web"
 REVEAL = ("dist/reveal.js", "dist/reveal.css", "dist/plugin/notes.js", "LICENSE")
@@ -53,7 +55,7 @@ def assets(built: Built) -> Files:
         **{f"reveal/{Path(name).name}": reveal[name] for name in REVEAL},
         **{f"arimo/{name}": file for name, file in font.items() if FONT.fullmatch(name)},
         **{f.relative_to(static).as_posix(): f.read_bytes() for f in copied if f.is_file()},
-        "deck.js": f'(() => {{\n"use strict";\n{script(*FIGURE, WEB / "deck.js")}}})();'.encode(),
+        "deck.js": bundled(modules(WEB / "deck.js")).encode(),  # MathJax needs it to run at once
         "deck.css": (built.faces + style() + (WEB / "deck.css").read_text("utf-8")).encode(),
     }
     return {f"assets/{name}": file for name, file in files.items()}

@@ -9,7 +9,6 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-import zipfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -18,7 +17,7 @@ from typing import Literal
 from platformdirs import user_cache_path
 
 from ensemble_lib.book import BookError
-from ensemble_lib.book.system.files import write_whole
+from ensemble_lib.book.system.files import unzipped, write_whole
 from ensemble_lib.book.system.processes import run
 
 SILENCE, LONGEST = 15, 900  # seconds: with no byte from the server, and for a whole download
@@ -56,8 +55,7 @@ class Package:
     def files(self) -> dict[str, bytes]:
         """The contents of the package's files, by name."""
         if self.client == "pip":
-            with zipfile.ZipFile(self.archive()) as wheel:
-                return {one.filename: wheel.read(one) for one in wheel.filelist if not one.is_dir()}
+            return unzipped(self.archive().read_bytes())
         with tarfile.open(self.archive()) as archive:
             members = ((one.name, archive.extractfile(one)) for one in archive)
             return {name.partition("/")[2]: file.read() for name, file in members if file}

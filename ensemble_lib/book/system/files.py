@@ -39,9 +39,15 @@ def alone_in(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-def zipped(files: Files, compression: int = zipfile.ZIP_DEFLATED) -> bytes:
-    """The files at the top of an archive, as course platforms expect."""
-    with zipfile.ZipFile(contents := io.BytesIO(), "w", compression) as archive:
+def zipped(files: Files, compression: int = zipfile.ZIP_DEFLATED, dated: bool = False) -> bytes:
+    """The files at the top of an archive. Undated, the same files give the same bytes."""
+    with zipfile.ZipFile(contents := io.BytesIO(), "w") as archive:
         for name, file in sorted(files.items()):
-            archive.writestr(name, file)
+            archive.writestr(name if dated else zipfile.ZipInfo(name), file, compression)
     return contents.getvalue()
+
+
+def unzipped(contents: bytes) -> Files:
+    """The files of an archive."""
+    with zipfile.ZipFile(io.BytesIO(contents)) as archive:
+        return {one.filename: archive.read(one) for one in archive.filelist if not one.is_dir()}

@@ -13,7 +13,7 @@ from babel.messages.catalog import Catalog, Message
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.book.translation.prose import LABEL, numbers_in
 from ensemble_lib.book.translation.shown_source import remarks_shown
-from ensemble_lib.display.page import messages_in
+from ensemble_lib.display.modules import messages_in
 from ensemble_lib.display.source import IN_THE_SOURCE
 
 SETTINGS = ("_config.yml", "_toc.yml", "slides/decks.toml")

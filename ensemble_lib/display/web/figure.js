@@ -78,7 +78,7 @@ function followClicker(root, controls, signal) {
 // The host is where the figure's Python runs. It has start(pack, progress), compute(pack, state) and
 // the sentence `whyLate`. One in a notebook or a slide also has read(), publish(state) and
 // watch(listener). One in a notebook has save(state, scene), and one in a slide has room(panels), the
-// height that they may take.
+// height that they may take. One in the web book has `links`, and the `visit` that keeps its states.
 export async function mount(holder, packed, given, host) {
   if (!window.DecompressionStream) {
     return holder.append(html("p", {}, html("b", {}, tr("This browser is too old to draw the figure. It needs a browser from 2023 or later; on an iPhone or iPad, that is version 16.4 of the system."))));

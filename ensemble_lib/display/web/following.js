@@ -62,7 +62,7 @@ export function followLinks(figure, host) {
 
   // Back or a reload may bring a link that the reader has since moved on from.
   function followAddress() {
-    if (!isNamedBy(location.hash.slice(1)) || !isFirst() || !(window.ensembleVisit.isNew || location.hash !== followed)) return;
+    if (!isNamedBy(location.hash.slice(1)) || !isFirst() || !(host.visit.isNew || location.hash !== followed)) return;
     followed = location.hash;
     open(followed.slice(1));
     root.scrollIntoView({ behavior: "instant" });

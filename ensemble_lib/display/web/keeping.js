@@ -11,7 +11,7 @@ export function makeKeeping(holder, pack, start, host) {
   function shelfAndKey() {
     const cell = holder.closest(".cell, .jp-Cell") ?? holder;
     const key = [cell.id, [...cell.querySelectorAll(".ef-holder")].indexOf(holder), pack.name, markOfPoints(pack)].join(" ");
-    return [host.links ? window.ensembleVisit : (cell.ensembleFigures ??= new Map()), key];
+    return [host.visit ?? (cell.ensembleFigures ??= new Map()), key];
   }
 
   return {

@@ -1,4 +1,4 @@
-// The steps that paper.py asks of the page before it prints.
+// The steps that printing.py asks of the page before it prints.
 import { html } from "../../../display/web/dom.js";
 import { drawFigures } from "./paper-figures.js";
 

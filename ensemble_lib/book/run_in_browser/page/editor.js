@@ -2,16 +2,16 @@
 // phones' keyboards and input methods work in it as they do anywhere.
 import { html } from "../../../display/web/dom.js";
 import { tr } from "../../../display/web/words.js";
+import { RELEASE } from "./release.js";
 
-const EDITOR_MODULES = ["index", "extensions/commands/index", "prism/index", "prism/languages/python", "languages/python"];
-let prism = null;
+let prism = null; // the exports of prism.js
 
 export async function loadEditor(folder) {
   const address = (name) => new URL(`${folder}${name}`, location.href).href;
   const style = html("link", { rel: "stylesheet", href: address("layout.css") });
   const styled = new Promise((onload, onerror) => document.head.prepend(Object.assign(style, { onload, onerror })));
-  const [, ...modules] = await Promise.all([styled, ...EDITOR_MODULES.map((name) => import(address(`${name}.js`)))]);
-  prism = Object.assign({}, ...modules);
+  const [, script] = await Promise.all([styled, import(address(`bundle.js?v=${RELEASE}`))]);
+  prism = await script.default;
   // An iPhone zooms in on small text when it gets the focus. This stops that, and not pinching.
   if (!CSS.supports("-webkit-touch-callout", "none")) return;
   for (const tag of document.querySelectorAll('meta[name="viewport"]')) tag.content += ", maximum-scale=1";

@@ -49,5 +49,9 @@ async function startPage({ notebook, cells: described, editor }) {
   await loadEditor(editor).then(() => cells.forEach((cell) => cell.addEditor()), () => cells.forEach((cell) => cell.explainNoEditor()));
 }
 
-if (scriptsFitPage()) startPage(JSON.parse(document.getElementById("ensemble-page").textContent));
-else askForReload();
+// `visit` is what the tab keeps of the page, where figures put their states.
+export function start(visit) {
+  libraryHost.visit = visit;
+  if (scriptsFitPage()) startPage(JSON.parse(document.getElementById("ensemble-page").textContent));
+  else askForReload();
+}

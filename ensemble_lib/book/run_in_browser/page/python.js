@@ -97,6 +97,7 @@ const askForScene = (request, values) =>
 
 export const libraryHost = {
   links: true,
+  visit: null, // main.js is given it
   whyLate: tr("The figure is waiting for Python. If a cell is running, the figure follows when it ends."),
   start: (pack, progress) => python.start(progress),
   compute: (pack, state) => askForScene("library_scene", { name: pack.name, state }),

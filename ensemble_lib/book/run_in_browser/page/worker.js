@@ -53,7 +53,15 @@ async function start(parts, language) {
   };
 }
 
-onmessage = async ({ data: { parts, language } }) => {
+// A page that names no release would run its cells with any Python that the site now has.
+function refuse(parts, language) {
+  const error = JSON.parse(new TextDecoder().decode(parts["updated.json"]))[language];
+  onmessage = ({ data: { id } }) => postMessage({ id, error });
+  postMessage({ ready: true });
+}
+
+onmessage = async ({ data: { parts, language, release } }) => {
+  if (!release) return refuse(parts, language);
   try {
     const answer = await start(parts, language);
     onmessage = ({ data }) => {

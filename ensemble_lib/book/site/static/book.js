@@ -1,3 +1,8 @@
+// The script of every page. page.js and search.js add to it.
+import "./language.js";
+import { whenLoaded } from "./loaded.js";
+import "./place.js";
+
 // Fit the page to a narrow screen: only equations and code may scroll sideways, in their own box.
 
 // A table that is too wide becomes one card for each row, every cell under its column's name.
@@ -24,13 +29,6 @@ function fitPage() {
   }
 }
 
-// MathJax obeys what its menu once stored, although the menu is off and the site lacks those parts.
-try {
-  localStorage.removeItem("MathJax-Menu-Settings");
-} catch {
-  // MathJax cannot read a blocked storage either.
-}
-
 // The theme leaves its drawer of contents open when a link in it stays on the page.
 document.addEventListener("click", ({ target }) => target.closest("a[href]")?.closest("dialog")?.close());
 
@@ -45,7 +43,7 @@ addEventListener("afterprint", () => {
   themeOnScreen = null;
 });
 
-addEventListener("load", async () => {
+whenLoaded(async () => {
   await window.MathJax?.startup?.promise;
   fitPage();
   addEventListener("resize", fitPage);

@@ -1,5 +1,6 @@
 // The switch leads to the same place in the other edition, with the figures as they stand.
 // It carries the history's entry, which visit.js writes, after the #.
+import { visit } from "./visit.js";
 
 function sectionInView() {
   const sections = [...document.querySelectorAll("article.bd-article section[id]")].slice(1);
@@ -12,20 +13,10 @@ function sectionInView() {
 for (const link of document.querySelectorAll("a.eb-language")) {
   for (const type of ["click", "auxclick", "contextmenu"]) {
     link.addEventListener(type, () => {
-      window.ensembleVisit.save();
+      visit.save();
       link.search = location.search;
       link.hash = new URLSearchParams({ at: sectionInView(), visit: JSON.stringify(history.state) });
     });
-  }
-}
-
-if (location.hash.startsWith("#at=")) {
-  const { at, visit } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  const address = at ? `#${at}` : location.pathname + location.search;
-  try {
-    history.replaceState(JSON.parse(visit), "", address);
-  } catch {
-    history.replaceState(null, "", address);
   }
 }
 

@@ -2,9 +2,11 @@
 // get their heights. A place is { path, share, y, folds }: the point that is this share of the way
 // down the element at `path` stands y pixels down the window, and the folds at those paths are open.
 // Both editions are built of the same elements, so a place serves in either.
+import { whenLoaded } from "./loaded.js";
+import { visit } from "./visit.js";
 
 (() => {
-  const [visit, page] = [window.ensembleVisit, document.documentElement];
+  const page = document.documentElement;
   const article = document.querySelector("article.bd-article");
   if (!article) return; // as on Sphinx's own search page
   const HEADER = 48; // pixels of the window that it covers
@@ -113,7 +115,7 @@
   article.addEventListener("toggle", visit.saveSoon, { capture: true });
   // While the page loads, the browser itself may scroll to the anchor in the address.
   for (const type of ["wheel", "touchstart", "pointerdown", "keydown"]) addEventListener(type, () => (mayBeReader = true), { passive: true });
-  addEventListener("load", () => {
+  whenLoaded(() => {
     if (!mayBeReader) settle();
     mayBeReader = true;
   });

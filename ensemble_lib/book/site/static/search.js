@@ -1,4 +1,7 @@
 // The search page. MiniSearch looks through PASSAGES, which search.py writes.
+import MiniSearch from "minisearch/dist/es/index.js";
+import { tr } from "../../../display/web/words.js";
+import "./book.js";
 
 const MOST = 40; // results
 const SNIPPET = document.documentElement.lang === "en" ? 220 : 100; // characters

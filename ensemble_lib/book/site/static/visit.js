@@ -2,7 +2,18 @@
 // What a tab keeps of a page, for a reload, Back and the other edition. The history's entry has the
 // reader's `place` and the `figures`. The figures are also in sessionStorage, which all entries share.
 
-window.ensembleVisit = (() => {
+// language.js brings the entry from the other edition, after the #.
+if (location.hash.startsWith("#at=")) {
+  const { at, visit } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  const address = at ? `#${at}` : location.pathname + location.search;
+  try {
+    history.replaceState(JSON.parse(visit), "", address);
+  } catch {
+    history.replaceState(null, "", address);
+  }
+}
+
+export const visit = (() => {
   const root = new URL(document.querySelector('meta[name="ensemble-root"]').content, location.href).pathname;
   const prefix = `ensemble-visit|${root}|${DOCUMENTATION_OPTIONS.pagename}|`;
   const figures = { ...history.state?.figures };
