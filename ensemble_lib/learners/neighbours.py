@@ -10,8 +10,7 @@ from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Classifier, Estimator, Regressor
 from ensemble_lib.base.floats import SQUARABLE
 from ensemble_lib.base.inputs import as_numbers, check_count
-
-DISTANCES = 200_000  # how many are held in memory at a time
+from ensemble_lib.learners.shortlists import shortlists
 
 
 @dataclass(eq=False, repr=False)
@@ -60,18 +59,21 @@ class KNeighborsRegressor(Neighbours, Regressor):
 
 def nearest(queries: Floats, rows: Floats, k: int) -> Ints:
     """For each query, its k nearest rows, nearest first. Of two equally near, the earlier wins."""
-    found = np.empty((len(queries), k), dtype=np.intp)
-    together, sizes = max(1, DISTANCES // len(rows)), abs(np.vstack([queries, rows]))
+    sizes = abs(np.concatenate([queries, rows]))
     squarable = sizes.max() <= SQUARABLE and sizes[sizes > 0].min(initial=1) >= 1 / SQUARABLE
-    for first in range(0, len(queries), together):
-        some = queries[first : first + together]
-        distance = np.zeros((len(some), len(rows)))
-        for asked, known in zip(some.T, rows.T, strict=True):
+    columns = np.concatenate([rows, np.full_like(rows[:1], np.inf)]).T  # row −1 is out of reach
+    found = []
+    for some, listed in shortlists(queries, rows, k):
+        distance = np.zeros((len(some), listed.shape[1]))
+        for asked, known in zip(some.T, columns, strict=True):
             if squarable:
-                distance += (asked[:, None] - known) ** 2
+                distance += (asked[:, None] - known[listed]) ** 2
             else:  # slower, but it squares nothing
-                distance = np.hypot(distance, asked[:, None] - known)
+                distance = np.hypot(distance, asked[:, None] - known[listed])
+        closest = np.empty((len(some), k), dtype=np.intp)
         for place in range(k):
-            found[first : first + together, place] = closest = distance.argmin(axis=1)
-            distance[np.arange(len(some)), closest] = np.inf
-    return found
+            closest[:, place] = distance.argmin(axis=1)
+            distance[np.arange(len(some)), closest[:, place]] = np.inf
+        starts = np.arange(0, listed.size, listed.shape[1])  # of the lists, laid end to end
+        found.append(listed.take(starts[:, None] + closest))
+    return np.concatenate(found)
