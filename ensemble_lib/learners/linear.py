@@ -1,15 +1,17 @@
 """Linear and logistic regression. Both standardise their columns, so units make no difference."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 
-from ensemble_lib.base.arrays import Data, Floats, Ints
+from ensemble_lib.base.arrays import TIE, Data, Floats, Ints
 from ensemble_lib.base.estimator import Classifier, Regressor
 from ensemble_lib.base.inputs import as_numbers
 from ensemble_lib.base.scores import by_class, log_softmax
-from ensemble_lib.learners.newton import newton, penalty
+from ensemble_lib.learners.newton import minimise, penalty
+from ensemble_lib.learners.objective import Bend, Objective
 from ensemble_lib.learners.scaling import Scaling
 
 
@@ -49,7 +51,7 @@ class LinearClassifier(Classifier):
         self.scaling_ = Scaling.of(as_numbers(table, self), weights)
         Z, basis = self.scaling_(table), None
         if Z.shape[1] > len(Z):  # the best planes lie in the span of the rows, which is smaller
-            basis = np.linalg.qr(Z.T)[0]
+            basis = _row_space(Z)
             Z = Z @ basis
         ridge = penalty(self.C, Z.shape[1], weights)
         w = self._planes(np.column_stack([Z, np.ones(len(Z))]), codes, weights, ridge)
@@ -76,21 +78,40 @@ class LogisticRegression(LinearClassifier):
     """
 
     def _planes(self, Z: Floats, codes: Ints, weights: Floats, ridge: Floats) -> Floats:
-        K = len(self.classes_)
-        truth = np.eye(K)[codes]
-
-        def objective(w: Floats) -> tuple[float, Floats, Floats]:
-            log_p = log_softmax(Z @ w.reshape(K, -1).T)
-            p = np.exp(log_p)
-            loss = -weights @ (truth * log_p).sum(axis=1)
-            gradient = (weights * (p - truth).T) @ Z
-            bend = [weights * p[:, c] * (np.eye(K)[c] - p).T for c in range(K)]
-            return loss, gradient.ravel(), np.block([[b * Z.T @ Z for b in row] for row in bend])
-
-        # Two classes' weights are ±w/2, so it takes twice the penalty on each to make that on w.
-        w = newton(objective, np.tile(ridge, K) * (2 if K == 2 else 1)).reshape(K, -1)
-        return w[1:] - w[:1] if K == 2 else w
+        if len(self.classes_) == 2:
+            return minimise(Objective(Z, partial(sigmoid_loss, codes, weights), ridge), 1)
+        loss = partial(softmax_loss, codes, weights)
+        return minimise(Objective(Z, loss, ridge), len(self.classes_))
 
     def predict_proba(self, X: Data) -> Floats:
         """The softmax of the scores. With two classes, the one score is the log-odds."""
         return np.exp(log_softmax(by_class(self.decision_function(X))))
+
+
+def sigmoid_loss(codes: Ints, weights: Floats, scores: Floats) -> tuple[float, Floats, Bend]:
+    """The log `Loss` of two classes, whose one score is the log-odds of the second."""
+    side = 2 * codes - 1
+    surprise = np.logaddexp(0, -side * scores)  # −ln p(true class)
+    miss = -np.expm1(-surprise)  # 1 − p(true class)
+    loss = float(weights @ surprise[0])
+    return loss, -weights * side * miss, lambda c, e: weights * miss * (1 - miss)
+
+
+def softmax_loss(codes: Ints, weights: Floats, scores: Floats) -> tuple[float, Floats, Bend]:
+    """The log `Loss` of a score for each class."""
+    true = codes, np.arange(len(codes))
+    scores = scores - scores.max(axis=0)  # so exp cannot overflow
+    p = np.exp(scores)
+    total = p.sum(axis=0)
+    p /= total
+    loss = float(weights @ (np.log(total) - scores[true]))
+    slope = weights * p
+    slope[true] -= weights
+    return loss, slope, lambda c, e: weights * p[c] * ((c == e)[:, None] - p[e])
+
+
+def _row_space(Z: Floats) -> Floats:
+    """Columns of length 1, at right angles, that span the rows of Z."""
+    squares, mixes = np.linalg.eigh(Z @ Z.T)
+    kept = squares > TIE * squares[-1]
+    return Z.T @ (mixes[:, kept] / np.sqrt(squares[kept]))

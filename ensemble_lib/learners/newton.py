@@ -1,14 +1,18 @@
 """Newton's method for a convex loss with a ridge penalty."""
 
-from collections.abc import Callable
+import warnings
 from numbers import Real
 
 import numpy as np
 
 from ensemble_lib.base.arrays import TIE, TINY, Floats
 from ensemble_lib.base.errors import InputError
+from ensemble_lib.base.words import tr
+from ensemble_lib.learners.objective import Objective, Point
+from ensemble_lib.learners.quasi_newton import quasi_newton
 
 MOST_STEPS = 100  # of Newton's method, which seldom needs more than fifteen
+CHEAP = 4e6  # a step of so many multiplications takes under a millisecond
 MOST_UNKNOWNS = 4000  # the Hessian has the square of this many entries
 HEAVIEST = 1e20  # the largest weight of a row for which those steps are enough
 
@@ -32,26 +36,26 @@ def check_against_a_penalty(weights: Floats) -> None:
         )
 
 
-def newton(objective: Callable[[Floats], tuple[float, Floats, Floats]], ridge: Floats) -> Floats:
-    """Minimise a convex loss plus ½ Σ ridge · w². `objective` gives loss, gradient and Hessian."""
-    if len(ridge) > MOST_UNKNOWNS:
-        raise InputError(
-            "This learner would solve for {:,} weights at once, and its limit is {:,}. "
-            "Use fewer columns or classes, or use trees.",
-            len(ridge),
-            MOST_UNKNOWNS,
-        )
-    w, step, least = np.zeros(len(ridge)), np.zeros(len(ridge)), np.inf
+def minimise(objective: Objective, n_planes: int) -> Floats:
+    """The best weights, plane × column. Newton's method is the surer, but its steps cost more."""
+    point, done = objective.at(np.zeros((n_planes, len(objective.ridge)))), False
+    if (len(objective.Z) + point.w.size) * point.w.size**2 > CHEAP:
+        point, done = quasi_newton(objective, point)
+    if done:
+        return point.w
+    if point.w.size <= MOST_UNKNOWNS:
+        return newton(objective, point)
+    message = tr("The fit stopped before it reached the least loss. A smaller C makes it easier.")
+    warnings.warn(message, stacklevel=2)
+    return point.w
+
+
+def newton(objective: Objective, point: Point) -> Floats:
+    """Step to the bottom of the parabola that fits the objective, until that gains nothing."""
     for _ in range(MOST_STEPS):
-        loss, gradient, hessian = objective(w - step)
-        loss += float(ridge @ (w - step) ** 2) / 2
-        if loss > least:  # the step went too far
-            step = step / 2
-            continue
-        w, least = w - step, loss
-        gradient = gradient + ridge * w
-        floor = TIE * (min(1, loss) + hessian.trace()) + TINY  # an intercept's loss may be flat
-        step = np.linalg.solve(hessian + np.diag(ridge + floor), gradient)
-        if gradient @ step <= TIE * loss:
-            return w - step
-    return w
+        step = np.linalg.solve(objective.hessian(point), point.gradient.ravel())
+        step = step.reshape(point.w.shape)
+        if np.vdot(point.gradient, step) <= TIE * point.value:
+            return point.w - step
+        point = objective.downhill(point, step)
+    return point.w

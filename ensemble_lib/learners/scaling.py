@@ -21,10 +21,13 @@ class Scaling:
     def of(cls, table: Floats, weights: Floats) -> "Scaling":
         """The scaling of these weighted rows, or of one value for each row."""
         origin = table[weights.argmax()].copy()
-        offsets, weights = table[weights > 0] - origin, weights[weights > 0]
+        offsets, weights = table[weights > 0], weights[weights > 0]  # a copy, so changed in place
+        offsets -= origin
         unit = magnitude(offsets, axis=0)
-        mean = np.average(offsets / unit, axis=0, weights=weights)
-        variance = np.average((offsets / unit - mean) ** 2, axis=0, weights=weights)
+        offsets /= unit
+        mean = _mean(offsets, weights)
+        offsets -= mean
+        variance = _mean(np.square(offsets, out=offsets), weights)
         return cls(origin, mean * unit, np.sqrt(variance) * unit)
 
     def __call__(self, table: Floats) -> Floats:
@@ -55,6 +58,10 @@ class Scaling:
 
     def _per_spread(self, numbers: Floats) -> Floats:
         return numbers / np.where(self.spread > 0, self.spread, np.inf)
+
+
+def _mean(table: Floats, weights: Floats) -> Floats:
+    return (table.T * weights).T.sum(axis=0) / weights.sum()
 
 
 def _held(numbers: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """A linear support vector machine: a learner whose scores are no probabilities."""
 
+from functools import partial
 from typing import NoReturn
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from ensemble_lib.base.arrays import Array, Data, Floats, Ints
 from ensemble_lib.base.scores import by_class
 from ensemble_lib.learners.linear import LinearClassifier
-from ensemble_lib.learners.newton import newton
+from ensemble_lib.learners.newton import minimise
+from ensemble_lib.learners.objective import Bend, Objective
 
 
 class LinearSVC(LinearClassifier):
@@ -22,7 +24,8 @@ class LinearSVC(LinearClassifier):
 
     def _planes(self, Z: Floats, codes: Ints, weights: Floats, ridge: Floats) -> Floats:
         classes = [1] if len(self.classes_) == 2 else range(len(self.classes_))
-        return np.array([_plane(Z, np.where(codes == c, 1, -1), weights, ridge) for c in classes])
+        losses = (partial(squared_hinge, 2.0 * (codes == c) - 1, weights) for c in classes)
+        return np.vstack([minimise(Objective(Z, loss, ridge), 1) for loss in losses])
 
     def predict(self, X: Data) -> Array:
         """The class with the highest score."""
@@ -35,10 +38,9 @@ class LinearSVC(LinearClassifier):
         raise AttributeError
 
 
-def _plane(Z: Floats, side: Ints, weights: Floats, ridge: Floats) -> Floats:
-    def objective(w: Floats) -> tuple[float, Floats, Floats]:
-        shortfall = np.maximum(0, 1 - side * (Z @ w))  # above 0 for the support vectors alone
-        gradient = -2 * (weights * shortfall * side) @ Z
-        return float(weights @ shortfall**2), gradient, 2 * weights * (shortfall > 0) * Z.T @ Z
-
-    return newton(objective, ridge)
+def squared_hinge(side: Floats, weights: Floats, scores: Floats) -> tuple[float, Floats, Bend]:
+    """The `Loss` of one plane, which should have each row on its side, +1 or −1."""
+    shortfall = np.maximum(0, 1 - side * scores)  # above 0 for the support vectors alone
+    weighted = weights * shortfall
+    loss = float(np.vdot(weighted, shortfall))
+    return loss, -2 * side * weighted, lambda c, e: 2 * weights * (shortfall > 0)

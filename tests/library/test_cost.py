@@ -1,6 +1,8 @@
 """Awkward shapes of table need a modest amount of memory, and still give the right model."""
 
+import importlib
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -29,8 +31,28 @@ def test_a_wide_table_needs_no_wide_hessian(kind):
     rng = np.random.default_rng(0)
     X, y = rng.random((40, 6000)), np.arange(40) % 3
     assert peak_mb(lambda: kind().fit(X, y)) < 30
-    with pytest.raises(ValueError, match="its limit is 4,000"):
-        lib.LogisticRegression().fit(rng.random((100, 90)), np.arange(100) % 50)
+
+
+def test_logistic_regression_with_6000_weights_needs_no_hessian_and_finds_the_optimum():
+    Z, y = preprocessing.scale(np.random.default_rng(0).random((200, 119))), np.arange(200) % 50
+    ours = lib.LogisticRegression()
+    assert peak_mb(lambda: ours.fit(Z, y)) < 10
+    theirs = linear_model.LogisticRegression(tol=1e-10, max_iter=1000).fit(Z, y)
+    assert ours.predict_proba(Z) == pytest.approx(theirs.predict_proba(Z), abs=1e-4)
+
+
+def test_neighbours_hold_no_table_of_all_distances_even_if_every_row_ties():
+    model = lib.KNeighborsRegressor(2).fit(np.ones((5000, 2)), np.arange(5000))
+    assert peak_mb(lambda: model.predict(np.zeros((3000, 2)))) < 100  # of 120 for one such table
+    assert set(model.predict(np.zeros((20, 2)))) == {0.5}
+
+
+def test_the_benchmark_has_an_entry_or_a_reason_for_every_public_name(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    benchmark = importlib.import_module("everything")
+    assert benchmark.unaccounted() == []
+    monkeypatch.delitem(benchmark.FUNCTIONS, "theory.metrics.auc")
+    assert benchmark.unaccounted() == ["theory.metrics.auc"]
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])

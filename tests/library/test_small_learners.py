@@ -1,4 +1,4 @@
-"""The linear learners and naive Bayes, against scikit-learn's on standardised columns."""
+"""The linear learners, naive Bayes and neighbours, against scikit-learn or brute force."""
 
 import numpy as np
 import pytest
@@ -8,6 +8,8 @@ from sklearn.preprocessing import scale
 
 from ensemble_lib import GaussianNB, LinearRegression, LinearSVC, LogisticRegression
 from ensemble_lib.datasets import load_watermelon, make_friedman
+from ensemble_lib.learners import newton, quasi_newton
+from ensemble_lib.learners.neighbours import nearest
 
 CLASSIFIERS = [LogisticRegression, LinearSVC, GaussianNB]
 every_classifier = pytest.mark.parametrize("learner", CLASSIFIERS)
@@ -103,3 +105,79 @@ def test_text_empty_cells_and_an_early_predict_are_explained(learner):
         learner().fit([[1], [2]], [0, 1]).predict([[np.nan]])
     with pytest.raises(ValueError, match="not fitted"):
         learner().predict([[1]])
+
+
+def larger_table(kind, n_classes):
+    """X, y and weights, of a size at which the linear learners do without the Hessian."""
+    rng = np.random.default_rng(0)
+    X, weights = rng.normal(size=(900, 70)), np.ones(900)
+    noise = 0 if kind == "separable" else 5 * rng.gumbel(size=(900, n_classes))
+    y = (X @ rng.normal(size=(70, n_classes)) + noise).argmax(axis=1)
+    if kind == "correlated":
+        X = np.repeat(X[:, :35] + 30 * X[:, -1:], 2, axis=1)
+    if kind == "wild units":
+        X = np.exp(X) * 10.0 ** rng.integers(-6, 7, 70) + 1e3
+    return X, y, rng.lognormal(0, 3, 900) * (X[:, 0] > -1) if kind == "weighted" else weights
+
+
+@pytest.mark.parametrize("kind", ["separable", "correlated", "wild units", "weighted"])
+@pytest.mark.parametrize("n_classes", [2, 4])
+@pytest.mark.parametrize("C", [1e-3, 1, 100])
+def test_logistic_regression_finds_the_optimum_without_a_hessian(monkeypatch, kind, n_classes, C):
+    monkeypatch.delattr(newton, "newton")
+    X, y, weights = larger_table(kind, n_classes)
+    ours = LogisticRegression(C).fit(X, y, weights)
+    Z = ours.scaling_(X)
+    theirs = linear_model.LogisticRegression(C=C, solver="newton-cholesky", tol=1e-12)
+    gaps = abs(ours.predict_proba(X) - theirs.fit(Z, y, weights).predict_proba(Z))
+    assert np.average(gaps.max(axis=1), weights=weights) < 2e-5
+
+
+@pytest.mark.parametrize("kind", ["separable", "correlated", "wild units", "weighted"])
+def test_the_svm_finds_the_same_planes_without_a_hessian(monkeypatch, kind):
+    X, y, weights = larger_table(kind, 3)
+    with monkeypatch.context() as patch:
+        patch.setattr(newton, "CHEAP", np.inf)
+        expected = LinearSVC().fit(X, y, weights).decision_function(X)
+    monkeypatch.delattr(newton, "newton")
+    assert scores(LinearSVC().fit(X, y, weights), X) == pytest.approx(expected, abs=0.01)
+
+
+def test_a_fit_that_runs_out_of_steps_is_finished_by_newton_or_says_so(monkeypatch):
+    X, y, _ = larger_table("correlated", 3)
+    expected = LogisticRegression().fit(X, y).predict_proba(X)
+    monkeypatch.setattr(quasi_newton, "MOST_STEPS", 2)
+    assert LogisticRegression().fit(X, y).predict_proba(X) == pytest.approx(expected, abs=1e-4)
+    monkeypatch.setattr(newton, "MOST_UNKNOWNS", 100)
+    with pytest.warns(UserWarning, match="stopped before it reached the least loss"):
+        LogisticRegression().fit(X, y)
+
+
+@pytest.mark.parametrize("learner", [LogisticRegression, LinearSVC])
+def test_a_wide_table_in_which_nothing_varies_gives_the_commoner_class(learner):
+    assert learner().fit(np.ones((3, 5)), [0, 1, 1]).predict(np.zeros((1, 5))) == [1]
+
+
+@pytest.mark.parametrize("k", [1, 7, 300])
+@pytest.mark.parametrize("unit", [1, 2.0**-600, 2.0**900])
+@pytest.mark.parametrize("kind", ["ties", "offset", "two far clusters", "one far row", "one unit"])
+def test_neighbours_are_those_that_whole_numbers_give(kind, unit, k):
+    cells = np.random.default_rng(k).integers(4, size=(660, 6))
+    if kind == "offset":
+        cells += 2**50
+    if kind == "two far clusters":  # within each, ‖q‖² + ‖r‖² − 2 q·r has lost every digit
+        cells[::2] += 2**29
+    if kind == "one far row":
+        cells[100] += 2**24
+    if kind == "one unit":
+        cells[:, 0] <<= 24
+    queries, rows = cells[:60], cells[60:]
+    exact = ((queries[:, None] - rows) ** 2).sum(axis=2)
+    expected = exact.argsort(axis=1, kind="stable")[:, :k]
+    found = nearest(queries * unit, rows * unit, k)
+    if unit == 1:
+        assert np.array_equal(found, expected)
+    else:  # hypot rounds, so rows that tie may change places
+        pick = np.arange(60)[:, None]
+        assert exact[pick, found] == pytest.approx(exact[pick, expected], rel=1e-14)
+    assert np.array_equal(found[:3], nearest(queries[:3] * unit, rows * unit, k))  # asked alone

@@ -1,0 +1,51 @@
+"""L-BFGS: steps like Newton's, for a problem whose Hessian would cost too much.
+
+It learns how the objective bends from how the gradient changed over the last few steps. See Nocedal
+and Wright, Numerical Optimization, Algorithm 7.4.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+
+import numpy as np
+
+from ensemble_lib.base.arrays import TIE, Floats
+from ensemble_lib.learners.objective import Objective, Point
+
+MOST_STEPS = 1000  # it seldom needs more than a hundred
+MEMORY = 10  # how many steps it learns from
+CLOSE = 1e-9  # it stops when a step would gain less than this share of the objective
+
+
+def quasi_newton(objective: Objective, point: Point) -> tuple[Point, bool]:
+    """Go downhill from a point. Return where that ends, and whether it is the minimum."""
+    history: deque[tuple[Floats, Floats]] = deque(maxlen=MEMORY)
+    start = point.value
+    inverse = np.array(1 / start)  # a first guess at the Hessian's inverse: one number
+    due = len(objective.ridge) // 40  # by then the steps have cost about as much as one block
+    for t in range(MOST_STEPS):
+        if t == due:  # one block of the Hessian undoes the columns' correlation for every plane
+            inverse, due = np.linalg.inv(objective.mean_block(point)), 3 * due + 8
+        step = _step(point.gradient, history, inverse)
+        if np.vdot(point.gradient, step) <= CLOSE * point.value or point.value <= TIE * start:
+            return point, True
+        before, point = point, objective.downhill(point, step)
+        moved, change = point.w - before.w, point.gradient - before.gradient
+        if np.vdot(moved, change) > 0:
+            history.append((moved, change))
+    return point, False
+
+
+def _step(gradient: Floats, history: Sequence[tuple[Floats, Floats]], inverse: Floats) -> Floats:
+    """Hessian⁻¹ · gradient, by a guess at the inverse that each (move, change) corrects."""
+    shares = []
+    for moved, change in reversed(history):  # take out what the known changes account for
+        shares.append(np.vdot(moved, gradient) / np.vdot(moved, change))
+        gradient = gradient - shares[-1] * change
+    step = gradient.dot(inverse)
+    if history:  # the last move gives the guess its size
+        moved, change = history[-1]
+        step *= np.vdot(moved, change) / np.vdot(change.dot(inverse), change)
+    for (moved, change), share in zip(history, reversed(shares), strict=True):  # and put it back
+        step += (share - np.vdot(change, step) / np.vdot(moved, change)) * moved
+    return step
