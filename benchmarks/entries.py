@@ -48,7 +48,8 @@ def scaled(model: Any) -> Any:
 def network(kind: Any) -> Any:
     """200 steps of Adam, each on all of the rows, as ours takes."""
     settings = {"learning_rate_init": 0.03, "n_iter_no_change": 200, "random_state": 0}
-    return scaled(kind(16, activation="tanh", alpha=0, batch_size=10**6, shuffle=False, **settings))
+    batches = {"batch_size": 10**6, "shuffle": False}
+    return scaled(kind(hidden_layer_sizes=16, activation="tanh", alpha=0, **batches, **settings))
 
 
 def mixed(name: str, *members: tuple[Any, Any], **their_settings: Any) -> tuple[Any, Any]:

@@ -22,7 +22,9 @@ class Labels:
         codes = cls(classes, np.arange(len(classes))).encode(y)
         if weights is not None:
             codes = np.concatenate([codes[weights > 0], codes])
-        return cls(classes, np.argsort(np.unique(codes, return_index=True)[1]))
+        first = np.full(len(classes), len(codes))
+        np.minimum.at(first, codes, np.arange(len(codes)))
+        return cls(classes, first.argsort())
 
     def __len__(self) -> int:
         return len(self.classes)

@@ -11,6 +11,8 @@ from ensemble_lib.datasets.files import Cell
 
 BARE = r"[+-]?(?=[.,]?[0-9])(0|[1-9][0-9]{0,14})?([%s][0-9]*)?([eE][+-]?[0-9]{1,2})?"
 PLAIN = {mark: re.compile(BARE % mark) for mark in ".,"}
+#: A number such as 0.125 or 1.25, whose point cannot be one that groups thousands.
+ONLY_A_POINT = re.compile(r"-?(?:0\.[0-9]+|[1-9][0-9]{0,14}\.(?:[0-9]{1,2}|[0-9]{4,}))")
 WRITTEN = re.compile(
     r"(?P<sign>[+-]?) ?(?P<before>[$€£¥₹]?) ?(?P<late_sign>[+-]?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?P<power>[eE][+-]?[0-9]+)?"
@@ -80,6 +82,9 @@ def decimal_evidence(cells: Iterable[Cell]) -> tuple[str | None, str | None]:
     marked = (cell for cell in cells if isinstance(cell, str) and ("." in cell or "," in cell))
     lead, doubtful = 0, None
     for cell in islice(marked, VOTERS):
+        if ONLY_A_POINT.fullmatch(cell):  # as most cells are, and this is far quicker to see
+            lead += 1
+            continue
         point, comma = read_number(cell, "."), read_number(cell, ",")
         lead += bool(point) - bool(comma)
         if point and comma and point != comma:

@@ -184,7 +184,7 @@ def _ballots(table: Array) -> tuple[Labels, Floats]:
         list(table.flat) if table.dtype == object else table.ravel(), table.size, "votes"
     )
     labels = Labels.of(cast)
-    return labels, np.eye(len(labels))[labels.encode(cast).reshape(len(table), -1)]
+    return labels, np.eye(len(labels)).take(labels.encode(cast).reshape(len(table), -1), axis=0)
 
 
 def _like(votes: Array, winners: Array) -> Any:

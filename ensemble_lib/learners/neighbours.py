@@ -61,7 +61,9 @@ def nearest(queries: Floats, rows: Floats, k: int) -> Ints:
     """For each query, its k nearest rows, nearest first. Of two equally near, the earlier wins."""
     sizes = abs(np.concatenate([queries, rows]))
     squarable = sizes.max() <= SQUARABLE and sizes[sizes > 0].min(initial=1) >= 1 / SQUARABLE
-    columns = np.concatenate([rows, np.full_like(rows[:1], np.inf)]).T  # row −1 is out of reach
+    columns = np.concatenate(
+        [rows, np.full((1, rows.shape[1]), np.inf)]
+    ).T  # row −1 is out of reach
     found = []
     for some, listed in shortlists(queries, rows, k):
         distance = np.zeros((len(some), listed.shape[1]))

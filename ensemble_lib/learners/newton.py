@@ -12,7 +12,7 @@ from ensemble_lib.learners.objective import Objective, Point
 from ensemble_lib.learners.quasi_newton import quasi_newton
 
 MOST_STEPS = 100  # of Newton's method, which seldom needs more than fifteen
-CHEAP = 4e6  # a step of so many multiplications takes under a millisecond
+CHEAP = 5e7  # a step of this much work takes a millisecond or two
 MOST_UNKNOWNS = 4000  # the Hessian has the square of this many entries
 HEAVIEST = 1e20  # the largest weight of a row for which those steps are enough
 
@@ -39,7 +39,7 @@ def check_against_a_penalty(weights: Floats) -> None:
 def minimise(objective: Objective, n_planes: int) -> Floats:
     """The best weights, plane × column. Newton's method is the surer, but its steps cost more."""
     point, done = objective.at(np.zeros((n_planes, len(objective.ridge)))), False
-    if (len(objective.Z) + point.w.size) * point.w.size**2 > CHEAP:
+    if (len(objective.Z) + point.w.size) * point.w.size**2 * n_planes > CHEAP:
         point, done = quasi_newton(objective, point)
     if done:
         return point.w

@@ -8,8 +8,10 @@ import numpy as np
 
 from ensemble_lib.base.arrays import TIE, TINY, Floats, Ints
 
+MOST_HALVINGS = 100
+
 #: For each pair of planes c and e, every row's second derivative in those two scores.
-Bend = Callable[[Ints, Ints], Floats]
+Bend = Callable[[Ints | np.intp, Ints], Floats]
 #: From the scores (plane × row) to the total loss, its slope in each score, and how it bends.
 Loss = Callable[[Floats], tuple[float, Floats, Bend]]
 
@@ -39,9 +41,11 @@ class Objective:
 
     def downhill(self, start: Point, step: Floats) -> Point:
         """Take the step, halved as often as it goes too far."""
-        while not (end := self.at(start.w - step)).value <= start.value:
+        for _ in range(MOST_HALVINGS):
+            if (end := self.at(start.w - step)).value <= start.value:
+                return end
             step = step / 2
-        return end
+        return start
 
     def hessian(self, point: Point) -> Floats:
         """The second derivative in every pair of weights: a block for each pair of planes."""

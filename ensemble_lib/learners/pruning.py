@@ -21,7 +21,7 @@ def break_even(saving: float, extra_leaves: float) -> float:
 
 def cut_prices(nodes: Nodes, target: Target) -> Floats:
     """For each node, the least price of a leaf at which it is a leaf itself, or gone."""
-    parent, cost = nodes.parents(), _costs(nodes, target)
+    parent, cost = nodes.parents().tolist(), _costs(nodes, target)
     tests = np.flatnonzero(nodes.feature != LEAF)
     saving, extra, worth = *np.zeros((2, len(nodes))), np.full(len(nodes), np.inf)
     for node in tests[::-1]:
@@ -31,8 +31,9 @@ def cut_prices(nodes: Nodes, target: Target) -> Floats:
         worth[node] = break_even(saving[node], extra[node])
 
     prices = np.where(nodes.feature == LEAF, 0, np.inf)
+    saving, extra = saving.tolist(), extra.tolist()  # one number at a time, lists are quicker
     while worth[0] < np.inf:
-        weakest = node = worth.argmin()
+        weakest = node = int(worth.argmin())
         prices[weakest], worth[weakest] = max(worth[weakest], 0), np.inf
         while node and worth[node := parent[node]] < np.inf:  # the tests above lose this branch
             saving[node] -= saving[weakest]

@@ -22,7 +22,7 @@ def quasi_newton(objective: Objective, point: Point) -> tuple[Point, bool]:
     history: deque[tuple[Floats, Floats]] = deque(maxlen=MEMORY)
     start = point.value
     inverse = np.array(1 / start)  # a first guess at the Hessian's inverse: one number
-    due = len(objective.ridge) // 40  # by then the steps have cost about as much as one block
+    due = _steps_worth_a_block(len(objective.Z), len(objective.ridge), len(point.w))
     for t in range(MOST_STEPS):
         if t == due:  # one block of the Hessian undoes the columns' correlation for every plane
             inverse, due = np.linalg.inv(objective.mean_block(point)), 3 * due + 8
@@ -34,6 +34,11 @@ def quasi_newton(objective: Objective, point: Point) -> tuple[Point, bool]:
         if np.vdot(moved, change) > 0:
             history.append((moved, change))
     return point, False
+
+
+def _steps_worth_a_block(n: int, d: int, n_planes: int) -> int:
+    """How many steps cost about as much as making and inverting one block. Fewer may be enough."""
+    return (n * d**2 + 3 * d**3) // (5 * n * d * (n_planes + 2))
 
 
 def _step(gradient: Floats, history: Sequence[tuple[Floats, Floats]], inverse: Floats) -> Floats:

@@ -34,20 +34,14 @@ def vote_margins(votes: Floats, codes: Ints) -> Floats:
 
 def staged_margins(model: Voters, X: Data, y: Data) -> Iterator[Floats]:
     """Each row's voting margin, from −1 to 1, under the first 1, 2, 3, ... members."""
-    if not isinstance(model, Voters):
-        raise InputError(
-            "Voting margins need members that vote for a class, as in AdaBoost, bagging or a "
-            "forest. A {} has none.",
-            type(model).__name__,
-        )
-    staged = model.staged_votes(X)
-    codes = model.labels_.encode(as_targets(y, len(X)))
+    staged, codes = _votes_and_codes(model, X, y)
     return (vote_margins(votes, codes) for votes in staged)
 
 
 def margins(model: Voters, X: Data, y: Data) -> Floats:
     """Each row's voting margin under the whole ensemble."""
-    return last(staged_margins(model, X, y))
+    staged, codes = _votes_and_codes(model, X, y)
+    return vote_margins(last(staged), codes)
 
 
 @takes(
@@ -72,3 +66,13 @@ def margin_bound(errors: Data, theta: float) -> float:
     if not errors[-1]:  # a perfect last learner gets α = 1 + the others' total, and Z = exp(−α)
         exponent += (theta - 1) * (1 + total_alpha)
     return float(np.exp(exponent))
+
+
+def _votes_and_codes(model: Voters, X: Data, y: Data) -> tuple[Iterator[Floats], Ints]:
+    if not isinstance(model, Voters):
+        raise InputError(
+            "Voting margins need members that vote for a class, as in AdaBoost, bagging or a "
+            "forest. A {} has none.",
+            type(model).__name__,
+        )
+    return model.staged_votes(X), model.labels_.encode(as_targets(y, len(X)))

@@ -108,7 +108,7 @@ def test_text_empty_cells_and_an_early_predict_are_explained(learner):
 
 
 def larger_table(kind, n_classes):
-    """X, y and weights, of a size at which the linear learners do without the Hessian."""
+    """X, y and weights."""
     rng = np.random.default_rng(0)
     X, weights = rng.normal(size=(900, 70)), np.ones(900)
     noise = 0 if kind == "separable" else 5 * rng.gumbel(size=(900, n_classes))
@@ -124,6 +124,7 @@ def larger_table(kind, n_classes):
 @pytest.mark.parametrize("n_classes", [2, 4])
 @pytest.mark.parametrize("C", [1e-3, 1, 100])
 def test_logistic_regression_finds_the_optimum_without_a_hessian(monkeypatch, kind, n_classes, C):
+    monkeypatch.setattr(newton, "CHEAP", 0)
     monkeypatch.delattr(newton, "newton")
     X, y, weights = larger_table(kind, n_classes)
     ours = LogisticRegression(C).fit(X, y, weights)
@@ -136,9 +137,8 @@ def test_logistic_regression_finds_the_optimum_without_a_hessian(monkeypatch, ki
 @pytest.mark.parametrize("kind", ["separable", "correlated", "wild units", "weighted"])
 def test_the_svm_finds_the_same_planes_without_a_hessian(monkeypatch, kind):
     X, y, weights = larger_table(kind, 3)
-    with monkeypatch.context() as patch:
-        patch.setattr(newton, "CHEAP", np.inf)
-        expected = LinearSVC().fit(X, y, weights).decision_function(X)
+    expected = LinearSVC().fit(X, y, weights).decision_function(X)
+    monkeypatch.setattr(newton, "CHEAP", 0)
     monkeypatch.delattr(newton, "newton")
     assert scores(LinearSVC().fit(X, y, weights), X) == pytest.approx(expected, abs=0.01)
 

@@ -11,7 +11,7 @@ from ensemble_lib import (
     KNeighborsRegressor,
 )
 from ensemble_lib.datasets import load_watermelon, make_friedman, make_waveform
-from ensemble_lib.learners.engine import splits
+from ensemble_lib.learners.engine import splits, stumps
 from ensemble_lib.learners.impurity import entropy
 
 ALL = load_watermelon("all")
@@ -58,7 +58,7 @@ def test_the_engine_equals_a_plain_recursive_tree(criterion, monkeypatch):
 
 
 @pytest.mark.parametrize("criterion", ["entropy", "gini", "error"])
-def test_presorted_stumps_equal_a_plain_stump(criterion):
+def test_presorted_stumps_equal_a_plain_stump(criterion, monkeypatch):
     for seed in range(100):
         rng = np.random.default_rng(seed)
         X, y = random_table(rng, messy=False)
@@ -68,6 +68,20 @@ def test_presorted_stumps_equal_a_plain_stump(criterion):
         same = DecisionTreeClassifier(criterion, 1).fit(X, y, weights)
         assert stump.predict_proba(X) == pytest.approx(same.predict_proba(X))
         assert stump.tree_.n_tried[0] == same.tree_.n_tried[0]
+        with monkeypatch.context() as patch:
+            patch.setattr(stumps, "_class_by_class", stumps._row_by_row)
+            assert nested(DecisionStump(criterion).fit(X, y, weights).tree_) == nested(stump.tree_)
+
+
+@pytest.mark.parametrize("criterion", ["entropy", "gini", "error"])
+def test_with_many_classes_a_stump_ties_as_a_trees_root_does(criterion):
+    rng = np.random.default_rng(0)
+    for n, spread in [(600, 0), (600, 3), (600, 12), (3000, 0)] * 2:
+        X, y = rng.integers(n // 2, size=(n, 2)), rng.integers(20, size=n)
+        X, weights = np.c_[X, -X], rng.lognormal(0, spread, n)  # every cut is there twice
+        stump = DecisionStump(criterion).fit(X, y, weights).tree_
+        root = DecisionTreeClassifier(criterion, 2).fit(X, y, weights).tree_
+        assert (stump.feature[0], stump.threshold[0]) == (root.feature[0], root.threshold[0])
 
 
 def test_trees_and_neighbours_agree_with_scikit_learn():
