@@ -65,6 +65,7 @@ bench: .venv/installed-for-tests book
 	$(BIN)/python benchmarks/histograms.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/figures.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/cells.py
+	$(BIN)/python benchmarks/everything.py
 
 reproduce: .venv/installed
 	$(BIN)/python benchmarks/reproduce.py
