@@ -181,3 +181,15 @@ def test_neighbours_are_those_that_whole_numbers_give(kind, unit, k):
         pick = np.arange(60)[:, None]
         assert exact[pick, found] == pytest.approx(exact[pick, expected], rel=1e-14)
     assert np.array_equal(found[:3], nearest(queries[:3] * unit, rows * unit, k))  # asked alone
+
+
+@pytest.mark.parametrize("learner", [LogisticRegression, LinearSVC])
+@pytest.mark.parametrize("C", [1e-300, 1e-12, np.inf])
+def test_an_extreme_penalty_does_not_end_a_large_fit_early(monkeypatch, learner, C):
+    rng = np.random.default_rng(0)
+    X, hidden = rng.normal(size=(2000, 300)), rng.normal(size=2000)
+    X[:, 1] = X[:, 0] + 1e-5 * hidden  # all that tells the classes apart, and one is the rarer
+    y = hidden + rng.logistic(size=2000) > 1
+    found = scores(learner(C).fit(X, y), X)
+    monkeypatch.setattr(newton, "CHEAP", np.inf)
+    assert np.abs(found - scores(learner(C).fit(X, y), X)).max() < 1e-3
