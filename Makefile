@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --no-compile --editable
 unexport PYTHONDONTWRITEBYTECODE
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2
 
-.PHONY: read book lab edit slides pdf site zip quick quick-pytest test pytest browsers lint bench reproduce
+.PHONY: read book lab edit slides pdf site zip quick quick-pytest test pytest thorough browsers lint bench reproduce
 
 read: .venv/installed
 	$(BIN)/ensemble-book read --language $(EDITION)
@@ -54,7 +54,11 @@ test: .venv/installed-for-tests
 
 # The notebooks come first, as they can run while the book is built. A test that needs it waits.
 pytest: .venv/installed-for-tests
-	$(PYTEST) --dist loadfile --no-loadscope-reorder --nbval chapters tests
+	$(PYTEST) --dist loadfile --no-loadscope-reorder -m "not thorough" --nbval chapters tests
+
+thorough: .venv/installed-for-tests book
+	$(BIN)/python tests/chromium.py
+	$(PYTEST) -m thorough
 
 browsers: .venv/installed-for-tests
 	$(INSTALL) '.[browsers]'

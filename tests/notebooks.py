@@ -12,6 +12,10 @@ from ensemble_lib.book.markup.cells import runnable_cells
 
 SOLUTION = re.compile(r"<details><summary>Solution</summary>(.*?)</details>", re.DOTALL)
 CODE = re.compile(r"```python\n(.*?)```", re.DOTALL)
+#: Every build computes all the states of every figure, so this run need not.
+FIRST_STATE_ONLY = """from ensemble_lib.display import widget as _widget
+_widget.pack = __import__("functools").partial(_widget.pack, ahead=False)"""
+OF_A_FIGURE = {"application/vnd.jupyter.widget-view+json", "text/html", "image/png"}
 
 
 def prose(notebook):
@@ -50,6 +54,15 @@ class Numbers(pytest.Item):
         assert unrounded == [], unrounded
 
 
+class Figures(pytest.Item):
+    def runtest(self):
+        for item in self.cells:
+            for data in (output.get("data", {}) for output in item.test_outputs or []):
+                assert "data-pack=" not in data.get("text/html", "") or data.keys() >= OF_A_FIGURE
+        shown = sum("data-pack=" in str(item.test_outputs) for item in self.cells)
+        assert shown >= sum(bool(re.search(r"(?m)^show\(", c.cell.source)) for c in self.cells)
+
+
 def added(kind, collector, name, code):
     about = {"cell": nbformat.v4.new_code_cell(code), "options": defaultdict(bool)}
     return kind.from_parent(collector, name=name, cell_num=-1, **about)
@@ -61,7 +74,7 @@ def watching(collector):
     sources = [cell.source for cell in cells]
     skippable = [cell.source.strip() for cell in cells if cell.skippable]
     start = f"""__import__("sys").path.append({str(Path(__file__).parent)!r})
-__import__("first_state").pack_only_the_first_state(setattr)
+{FIRST_STATE_ONLY}
 _watch = __import__("skipping").Watch(get_ipython(), {sources!r}, {skippable!r})"""
     yield added(IPyNbCell, collector, "Watch its skippable cells", start)
     yield added(IPyNbCell, collector, "They change only their own names", "_watch.check()")
@@ -79,6 +92,8 @@ def pytest_make_collect_report(collector):
             for code in CODE.findall("".join(SOLUTION.findall(cell.source))):
                 items.append(added(Solution, collector, f"Solution {len(items)}", code))
         numbers = Numbers.from_parent(collector, name="Its numbers are its own")
+        figures = Figures.from_parent(collector, name="Its figures have their three outputs")
         first, last = watching(collector)
-        numbers.cells, report.result = items, [first, *items, last, numbers]
+        numbers.cells = figures.cells = items
+        report.result = [first, *items, last, numbers, figures]
     return report

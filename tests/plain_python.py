@@ -19,7 +19,7 @@ from ensemble_lib.display.cells.requests import Requests
 
 FORKS = "forkserver" in multiprocessing.get_all_start_methods()
 CONTEXT = multiprocessing.get_context("forkserver" if FORKS else "spawn")
-multiprocessing.set_forkserver_preload([__name__]) if FORKS else None
+multiprocessing.set_forkserver_preload([__name__, "numpy.random"]) if FORKS else None
 IN_A_PAGE = SimpleNamespace(progress=lambda *_: None)  # so that `show` makes no widget
 
 

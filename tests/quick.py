@@ -3,7 +3,6 @@
 `make quick` runs the others. In any run, one of those that starts such a program is stopped.
 """
 
-import gc
 import os
 import subprocess
 from types import CodeType
@@ -32,17 +31,14 @@ def used_by(test):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if not isinstance(item, pytest.Function) or used_by(item) & SLOW:
+        notebook = not isinstance(item, pytest.Function)
+        if notebook or item.get_closest_marker("thorough") or used_by(item) & SLOW:
             item.add_marker("slow")
     # Printing holds the build's lock for a minute, so it comes when no one else needs that. The
     # quick files come last, so that both workers are busy to the end.
     prints = {item.path for item in items if "kit" in getattr(item, "fixturenames", ())}
     slow = {item.path for item in items if item.get_closest_marker("slow")}
     items.sort(key=lambda item: (item.path not in slow, item.path in prints))
-
-
-def pytest_collection_finish():
-    gc.freeze()  # or each full collection walks through all that the tests have imported
 
 
 @pytest.hookimpl(wrapper=True)

@@ -13,10 +13,10 @@ from ensemble_lib.theory.metrics import auc
 
 CHAPTER = nbformat.read(shipped_root() / "chapters" / "15-choosing-and-explaining.ipynb", 4)
 CELLS = {cell.id: cell.source for cell in CHAPTER.cells}
-pytestmark = pytest.mark.slow  # it runs most of a chapter, twice
+pytestmark = pytest.mark.slow  # it runs most of a chapter
 
 
-@pytest.fixture(params=[1, 2], autouse=True)
+@pytest.fixture(params=[1, pytest.param(2, marks=pytest.mark.thorough)], autouse=True)
 def other_seeds(request, monkeypatch):
     """Every seed, of the data and of the models, gives another stream than it does in the book."""
     plain = np.random.default_rng

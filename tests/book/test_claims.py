@@ -124,6 +124,7 @@ def test_the_two_losses_that_chapter_7_splits_add_up_to_the_losses_themselves():
     assert log == pytest.approx([loss, loss - divergence.mean(), divergence.mean()], abs=5e-4)
 
 
+@pytest.mark.slow  # it fits 248 networks
 def test_seeds_alone_give_networks_most_of_what_bagging_does():
     samples = [make_friedman(100, noise=1, random_state=seed) for seed in range(8)]
     test = make_friedman(300, noise=0, random_state=99)

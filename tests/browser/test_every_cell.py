@@ -1,6 +1,7 @@
 """Every cell that the web book can run gives there what native Python gives."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 from driving import Cells
@@ -12,25 +13,38 @@ from ensemble_lib.display.cells.errors import NEEDS_A_NOTEBOOK
 from ensemble_lib.display.cells.session import Session
 
 NOTEBOOKS = sorted((shipped_root() / "chapters").glob("*.ipynb"))
+every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=[path.stem for path in NOTEBOOKS])
+#: Simulations that take a browser from 5 to 30 s each. Only `make thorough` runs them there.
+LONG = {"dc470b51", "ae5495e9", "74f9d535", "21dfa2b7", "0f52f457", "59def658", "6293b86a"}
+LONG |= {"d1d49978", "5be6d2b1", "810b5034"}
 TEXT = """(cell) => {
     const copy = cell.querySelector(":scope > .cell_output").cloneNode(true);
     copy.querySelectorAll("button, .ef-hint, svg, .ef-legend").forEach((part) => part.remove());
     return copy.textContent;
 }"""
-STORED = f"cells => Object.fromEntries(cells.map(cell => [cell.dataset.cell, ({TEXT})(cell)]))"
-# Presses Run, and waits until the cell has ended and all of its outputs are drawn.
+SHOWN = f"""cells => Object.fromEntries(cells.map((cell) => [cell.dataset.cell, {{
+    state: cell.dataset.run,
+    stale: cell.matches("[data-stale], :has([data-stale])"),
+    text: ({TEXT})(cell),
+    draws: cell.matches(":has(> .cell_output [data-figure] svg)"),
+}}]))"""
+# Presses Run, waits until the cell has ended and all outputs are drawn, and gives what it shows.
 RUN = f"""async (id) => {{
     const cell = document.querySelector(`[data-cell="${{id}}"]`), limit = Date.now() + 300_000;
-    const has = (part) => Boolean(cell.querySelector(`:scope > .cell_output :is(${{part}})`));
-    const undrawn = ".output:empty, [aria-busy=true], [data-pack] > p";
+    const parts = ".output:empty, [aria-busy=true], [data-pack] > p";
+    const undrawn = `[data-run] > .cell_output :is(${{parts}})`;
     [...cell.querySelectorAll("button")].find((button) => button.textContent === "Run").click();
     if (cell.dataset.run !== "running") throw new Error("The cell did not start.");
-    while (cell.dataset.run === "running" || has(undrawn)) {{
+    while (cell.dataset.run === "running" || document.querySelector(undrawn)) {{
         if (Date.now() > limit) throw new Error("The cell did not end.");
         await new Promise((resolve) => setTimeout(resolve, 20));
     }}
-    return {{state: cell.dataset.run, text: ({TEXT})(cell), draws: has("[data-figure] svg")}};
+    return ({SHOWN})([cell])[id];
 }}"""
+TYPE = """(sources) => Object.entries(sources).forEach(([id, value]) => {
+    const box = document.querySelector(`[data-cell="${id}"] textarea`);
+    Object.assign(box, { value }).dispatchEvent(new InputEvent("input"));
+})"""
 AS_TEXT = "html => new DOMParser().parseFromString(html, 'text/html').body.textContent"
 
 
@@ -50,35 +64,55 @@ def natively(session, cells, page):
         return "".join(page.evaluate(AS_TEXT, t) if kind in rich else t for kind, t in texts)
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=[path.stem for path in NOTEBOOKS])
-def test_every_cell_runs_in_the_page(tab, book, path):
-    """From the last cell to the first, so that each finds nothing that the one above left."""
-    notebook = json.loads(path.read_bytes())
-    runnable, session = runnable_cells(notebook), Session()
+@pytest.fixture
+def chapter(tab, book, path):
+    """The page, with its folds open. No cell of the book may make its Python start again."""
+    runnable, pythons = runnable_cells(json.loads(path.read_bytes())), []
+    tab.on("worker", lambda worker: pythons.append(worker))
     address = f"{book}/{path.stem}.html"
-    cells = Cells(tab, address) if runnable else tab.goto(address)
-    elsewhere = tab.locator(".cell:not([data-cell])")
-    expect(elsewhere).to_have_count(path.read_text("utf-8").count('"needs-notebook"'))
-    for cell in elsewhere.all():
-        expect(cell).to_contain_text(NEEDS_A_NOTEBOOK)
-    expect(tab.locator("[data-cell]")).to_have_count(len(runnable))
-    if not runnable:
-        return
-
+    Cells(tab, address) if runnable else tab.goto(address)
+    expect(cells := tab.locator("[data-cell]")).to_have_count(len(runnable))
     expect(tab.locator("[data-pack] > p")).to_have_count(0)
     tab.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
-    stored = cells.all.evaluate_all(STORED)
-    pythons = []
-    tab.on("worker", lambda worker: pythons.append(worker))
-    for place, cell in reversed(list(enumerate(runnable))):
-        shown = tab.evaluate(RUN, cell.id)
-        assert shown["state"] == "done", (cell.source, shown)
-        expected = stored[cell.id]
+    stored, session = cells.evaluate_all(SHOWN), Session()
+
+    def check(cell, shown):
+        assert shown["state"] == "done" and not shown["stale"], (cell.source, shown)
+        expected = stored[cell.id]["text"]
         if cell.solution:
-            expected = natively(session, runnable[: place + 1], tab)
+            expected = natively(session, runnable[: runnable.index(cell) + 1], tab)
         if expected is None:
             assert shown["draws"], cell.source
         else:
             assert comparable(shown["text"]) == comparable(expected), cell.source
+
+    yield SimpleNamespace(cells=runnable, check=check, shown=lambda: cells.evaluate_all(SHOWN))
+    tab.evaluate("localStorage.clear()")
+    assert len(pythons) == bool(runnable)
+
+
+@every_notebook
+def test_every_cell_runs_in_the_page(tab, chapter, path):
+    """Each solution by itself. Then all other cells in one Run, which they join by being edited."""
+    elsewhere = tab.locator(".cell:not([data-cell])")
+    expect(elsewhere).to_have_count(path.read_text("utf-8").count('"needs-notebook"'))
+    for cell in elsewhere.all():
+        expect(cell).to_contain_text(NEEDS_A_NOTEBOOK)
+    for cell in [cell for cell in reversed(chapter.cells) if cell.solution]:
+        chapter.check(cell, tab.evaluate(RUN, cell.id))
+
+    if code := [cell for cell in chapter.cells if not cell.solution]:
+        tab.evaluate(TYPE, {c.id: "pass" if c.id in LONG else f"pass\n{c.source}" for c in code})
+        tab.evaluate(RUN, code[-1].id)
+        shown = chapter.shown()
+        for cell in [cell for cell in code if cell.id not in LONG]:
+            chapter.check(cell, shown[cell.id])
+
+
+@pytest.mark.thorough
+@every_notebook
+def test_every_cell_runs_by_itself(tab, chapter):
+    """From the last cell to the first, so that each finds nothing that the one above left."""
+    for cell in reversed(chapter.cells):
+        chapter.check(cell, tab.evaluate(RUN, cell.id))
     expect(tab.locator("[data-stale]")).to_have_count(0)
-    assert len(pythons) == 1  # no cell of the book makes Python start again

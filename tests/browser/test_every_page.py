@@ -100,9 +100,20 @@ SERIOUS = """async (theme) => {
         .filter((fault) => ["serious", "critical"].includes(fault.impact))
         .flatMap((fault) => fault.nodes.map((node) => `${fault.id}: ${node.html.slice(0, 160)}`));
 }"""
-# Glyphs and the strokes of plots hold no text, and axe would spend most of its time on them.
-WITHOUT_SHAPES = """() => document.querySelectorAll("mjx-math > *, .ef-panel path")
-    .forEach((shape) => shape.remove())"""
+# axe would spend most of its time on formulas' glyphs and plots' strokes, which hold no text, and
+# on the tokens of code. Of those that are alike, in surroundings that are alike, one is enough.
+WITHOUT_REPEATS = """() => {
+    const shapes = "mjx-math > *, mjx-assistive-mml math > *, .ef-panel path";
+    document.querySelectorAll(shapes).forEach((shape) => shape.remove());
+    const look = (e) => e ? [e.tagName, e.getAttribute("class"), e.getAttribute("style"),
+        e.getAttributeNames().filter((name) => e.getAttribute(name)), e.checkVisibility(),
+        look(e.parentElement)].join() : "";
+    const many = "article :is(pre span, .pce-line span, svg :not(title))";
+    const parts = [...document.querySelectorAll(many)]
+        .filter((e) => !e.childElementCount).map((e) => [look(e), e]);
+    const kept = new Map(parts.sort(([, a], [, b]) => a.textContent.length - b.textContent.length));
+    for (const [alike, e] of parts) if (kept.get(alike) !== e) e.remove();
+}"""
 
 
 @pytest.fixture(scope="session")
@@ -135,7 +146,7 @@ def test_a_page_on_a_phone_and_a_projector(new_page, site, axe, name):
 
     page.set_viewport_size({"width": 400, "height": 800})
     page.evaluate(axe)
-    page.evaluate(WITHOUT_SHAPES)
+    page.evaluate(WITHOUT_REPEATS)
     for theme in ("light", "dark"):
         assert page.evaluate(SERIOUS, theme) == [], theme
 

@@ -4,10 +4,8 @@ import json
 from dataclasses import replace
 
 import pytest
-from first_state import pack_only_the_first_state
 
 from ensemble_lib.book.slides.stored_figures import StoredFigures
-from ensemble_lib.display import show
 from ensemble_lib.display.page import figure_html
 from ensemble_lib.figures.kit import Figure
 from ensemble_lib.figures.kit.live import answer, library_figures
@@ -52,14 +50,8 @@ def test_axes_hold_still_while_a_slider_plays(figure):
             assert axes(**{control.name: value}) == axes()
 
 
-@every_figure
-def test_it_has_its_three_outputs(figure, monkeypatch):
-    pack_only_the_first_state(monkeypatch.setattr)
-    outputs, _ = show(figure)._repr_mimebundle_()
-    assert {"application/vnd.jupyter.widget-view+json", "text/html", "image/png"} <= set(outputs)
-
-
-def test_with_all_its_states_each_is_small_enough(built):
+def test_each_is_in_a_page_and_with_all_its_states_is_small_enough(built):
+    """Being in a page, it is also held to its three outputs by `tests/notebooks.py`."""
     packed = StoredFigures(built.pages).packed
     for name, figure in FIGURES.items():
         html = figure_html(packed[name], {"values": figure.values()}, figure.description)

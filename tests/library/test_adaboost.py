@@ -107,6 +107,7 @@ def test_it_stops_at_an_error_of_exactly_one_half():
     assert model.stop_reason_ == "Round 2 found no learner that beats chance."
 
 
+@pytest.mark.slow  # its length is its point
 @pytest.mark.parametrize("criterion", ["error", "gini", "entropy"])
 def test_ten_thousand_rounds_stay_finite(criterion):
     model = AdaBoostClassifier(DecisionStump(criterion), 10_000).fit(X, y)

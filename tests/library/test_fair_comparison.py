@@ -40,6 +40,7 @@ def called_worse(data, n_methods, **options):
     return {name for name, _, verdict in report.differences.rows if verdict == "It is worse."}
 
 
+@pytest.mark.slow  # it simulates 300 comparisons
 @pytest.mark.parametrize(
     ("m", "n_methods", "signal", "options"),
     [

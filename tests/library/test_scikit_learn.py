@@ -88,7 +88,8 @@ EXPECTED_FAILURES = [
 @pytest.mark.filterwarnings("ignore:Estimator .* does not inherit from")
 @pytest.mark.parametrize("name", ALL)
 def test_its_estimator_checks_fail_just_where_expected(name):
-    results = check_estimator(small(name), on_fail=None, on_skip=None)
+    steps = {"n_estimators": 5, "learning_rate": 0.5} if "Boosting" in name else {}
+    results = check_estimator(small(name, **steps), on_fail=None, on_skip=None)
     failed = {one["check_name"] for one in results if one["status"] == "failed"}
     assert failed == {check for check, names, _ in EXPECTED_FAILURES if name in names}
     assert sum(one["status"] == "passed" for one in results) > 30
