@@ -93,13 +93,14 @@ def chapter(tab, book, path):
 
 @every_notebook
 def test_every_cell_runs_in_the_page(tab, chapter, path):
-    """Each solution by itself. Then all other cells in one Run, which they join by being edited."""
+    """The last solution, which runs those above it. Then all other cells, edited, in one Run."""
     elsewhere = tab.locator(".cell:not([data-cell])")
     expect(elsewhere).to_have_count(path.read_text("utf-8").count('"needs-notebook"'))
     for cell in elsewhere.all():
         expect(cell).to_contain_text(NEEDS_A_NOTEBOOK)
-    for cell in [cell for cell in reversed(chapter.cells) if cell.solution]:
+    for cell in [cell for cell in chapter.cells if cell.solution][-1:]:
         chapter.check(cell, tab.evaluate(RUN, cell.id))
+        expect(tab.locator("[data-run=failed]")).to_have_count(0)
 
     if code := [cell for cell in chapter.cells if not cell.solution]:
         tab.evaluate(TYPE, {c.id: "pass" if c.id in LONG else f"pass\n{c.source}" for c in code})

@@ -69,10 +69,21 @@ def worded(text, note="", header=("a", "b")):
     return Figure(name="worded", caption="", description=text, controls=[], scene=lambda _: scene)
 
 
-def test_every_figure_is_saved_as_plain_svg_with_all_its_words(opened):
-    for name, figure in library_figures().items():
-        picture = saved(opened(figure, ahead=False))
-        scene = figure.draw(figure.points(), **figure.values()).data()
+def one_of_each_kind(scenes):
+    """The scenes that have a kind of panel or of mark which no earlier one has."""
+    first = {}
+    for name, scene in scenes.items():
+        for panel in scene["panels"]:
+            for kind in ["header" in panel, *(mark["kind"] for mark in panel["marks"])]:
+                first.setdefault(kind, name)
+    return {name: scenes[name] for name in first.values()}
+
+
+@pytest.mark.parametrize("some", [one_of_each_kind, pytest.param(dict, marks=pytest.mark.thorough)])
+def test_a_figure_is_saved_as_plain_svg_with_all_its_words(opened, some):
+    scenes = {name: figure.draw().data() for name, figure in library_figures().items()}
+    for name, scene in some(scenes).items():
+        picture = saved(opened(figure := library_figures()[name], ahead=False))
         words = [scene["note"], *np.ravel(scene["readout"])]
         words += [control.label for control in figure.controls]
         for panel in scene["panels"]:
