@@ -34,8 +34,6 @@ def execute(source, names):
 def as_text(thing):
     if hasattr(thing, "for_the_page"):
         return json.dumps(thing.for_the_page()["pack"])
-    if type(thing).__name__ == "Source":
-        return thing.code
     return thing._repr_html_() if hasattr(type(thing), "_repr_html_") else repr(thing)
 
 

@@ -7,12 +7,12 @@ import inspect
 import io
 import json
 import re
-import tokenize
 
 import nbformat
 import pytest
 from babel.messages import pofile
 from bs4 import BeautifulSoup
+from english import comments, shape
 from small_book import ROOT
 
 from ensemble_lib import tr
@@ -29,24 +29,6 @@ from ensemble_lib.ensembles import adaboost, forest
 from ensemble_lib.ensembles.perturbation import FlippedOutputs
 
 CHINESE = re.compile("[一-鿿]")
-
-
-def shape(code):
-    """The syntax tree with no words in it, by Python's own parser."""
-    tree = ast.parse(code)
-    formats = {node.format_spec for node in ast.walk(tree) if isinstance(node, ast.FormattedValue)}
-    kept = {part for one in formats if one for part in one.values}
-    for node in ast.walk(tree):
-        if isinstance(node, ast.JoinedStr) and node not in formats:
-            node.values = [part for part in node.values if not isinstance(part, ast.Constant)]
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in kept:
-            node.value = ""
-    return ast.dump(tree)
-
-
-def comments(code):
-    tokens = tokenize.generate_tokens(io.StringIO(code).readline)
-    return [token.string for token in tokens if token.type == tokenize.COMMENT]
 
 
 def staged(root, cells, entries):

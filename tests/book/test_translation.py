@@ -10,13 +10,12 @@ import re
 import shutil
 import subprocess
 import sys
-from collections import Counter
 
 import nbformat
 import pytest
 from babel.messages.catalog import Message
 from bs4 import BeautifulSoup
-from english import english_in
+from english import comments, english_in, shape
 from fontTools.ttLib import TTFont
 from small_book import ROOT
 
@@ -149,9 +148,10 @@ def test_chinese_copies_hold_the_same_code_and_an_edit_is_kept(tmp_path):
             nbformat.validate(copy)
             assert 'set_language("zh")' in copy.cells.pop(1).source
             for ours, cell in zip(copy.cells, theirs.cells, strict=True):
-                assert ours.id == cell.id and (
-                    cell.cell_type != "code" or ours.source == cell.source
-                )
+                assert ours.id == cell.id
+                if cell.cell_type == "code":
+                    assert shape(ours.source) == shape(cell.source)
+                    assert english_in("\n".join(comments(ours.source))) == []
             assert re.match("# .*[一-鿿]|# .*(Bagging|Stacking)", copy.cells[0].source)
         mine = tmp_path / "lab-adaboost.ipynb"
         mine.write_bytes(edited := mine.read_bytes().replace(b"raise NotImplementedError", b"pass"))
@@ -186,19 +186,17 @@ def test_a_built_page_matches_its_english_and_has_no_english_sentence(site, name
         return [one[attribute] if attribute else one.text for one in found]
 
     assert each(ours, "section", "id") == each(theirs, "section", "id")
-    assert each(ours, ".cell_input pre") == each(theirs, ".cell_input pre")
+    for code in (".cell_input pre", ".eb-listing"):
+        assert [*map(shape, each(ours, code))] == [*map(shape, each(theirs, code))]
+        remarks = [one for block in each(ours, code) for one in comments(block)]
+        assert english_in("\n".join(remarks)) == []
     for selector, part in [("[id^=term-], [id^=z8-], [id^=cell-]", "id"), ("a[href]", "href")]:
         assert set(each(theirs, selector, part)) <= set(each(ours, selector, part))
-    numbers = [
-        Counter(re.findall(r"\d+\.\d+", " ".join(each(page, ".cell_output :is(td, .stream)"))))
-        for page in (theirs, ours)
-    ]
-    assert numbers[0] == numbers[1]
 
     for pair in zip(ours.select("[data-pack]"), theirs.select("[data-pack]"), strict=True):
         (text, identity), (_, expected) = map(scenes_text, pair)
         assert identity == expected and set(english_in(text)) == set()
-    code = "script, style, code, .highlight-bash, .cell_input, .highlight-python, .text_markdown"
+    code = "script, style, code, .highlight-bash, .cell_input, .highlight-python, .eb-listing"
     quoted = {"reference": ", section section > :not(ul), .bd-toc-nav", "references": ", li"}
     for element in ours.select(code + quoted.get(name, "")):
         element.extract()

@@ -49,7 +49,7 @@ RAW_TEX = r"""() => {
         e.remove();
     return copy.textContent.match(/.{0,20}(\$|\\[a-zA-Z(\[]|\*\*).{0,20}/g) ?? [];
 }"""
-SCROLLING = """() => [...document.querySelectorAll("article *:not(pre, div.math, div.math *)")]
+SCROLLING = """() => [...document.querySelectorAll("article *:not(div.math, div.math *)")]
     .filter((e) => /auto|scroll/.test(getComputedStyle(e).overflowX))
     .filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.outerHTML.slice(0, 200))"""
 # Follows each link to a state of a figure on the page. Gives what went wrong.

@@ -68,7 +68,7 @@ def shown_by(python, cells, up_to_date=()):
     found = {}
     for name, kind, contents in python.ask("run", **asked)[1]:
         text, error = found.get(name, ("", None))
-        if kind in ("start", "stdout", "text", "code", "html", "verdict", "figure"):
+        if kind in ("start", "stdout", "text", "html", "verdict", "figure"):
             more = json.dumps(contents["pack"]) if kind == "figure" else contents
             found[name] = text + ("" if kind == "start" else more), error
         elif kind == "error":

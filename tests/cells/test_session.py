@@ -161,7 +161,7 @@ warnings.warn("b")
 display(Table(["c"], []), source(Table), Table)
 None"""
     outputs = run(SESSION, page(code))[1]
-    assert [kind for kind, _ in outputs] == ["stdout", "stderr", "stderr", "html", "code", "text"]
+    assert [kind for kind, _ in outputs] == ["stdout", "stderr", "stderr", "html", "html", "text"]
     assert outputs[1][1] == "UserWarning: b"
 
 

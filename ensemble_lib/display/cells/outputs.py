@@ -10,14 +10,13 @@ from typing import Any
 from ensemble_lib.base.words import tr
 from ensemble_lib.checks.verdict import Verdict
 from ensemble_lib.display.shown import Shown
-from ensemble_lib.display.source import Source
 
 MOST_LETTERS, LAST_LETTERS, MOST_PARTS, MOST_HTML = 20_000, 1_000, 100, 2_000_000
 REDRAW = 0.1  # seconds between two showings of a line that is written over, as a progress bar is
 CUT_OFF = tr("The output is too long, so a part of it is left out here.")
 RESULTS = (Verdict, Shown)  # no other output counts against their limits
 
-#: Given a kind ("stdout", "stderr", "text", "code", "html", "verdict", "figure", "progress",
+#: Given a kind ("stdout", "stderr", "text", "html", "verdict", "figure", "progress",
 #: "note") and its contents, it adds them to the cell's output.
 Send = Callable[[str, Any], None]
 
@@ -78,8 +77,6 @@ class Outputs:
     def _display(self, kind: str, thing: Any) -> None:
         if kind == "figure":
             self._send(kind, {"index": len(self.figures) - 1, **thing.for_the_page()})
-        elif isinstance(thing, Source):
-            self._send("code", thing.code)
         elif not (hasattr(type(thing), "_repr_html_") and (html := thing._repr_html_())):
             self.write("text", repr(thing))
         elif len(html) > MOST_HTML:

@@ -2,7 +2,6 @@
 import { html } from "../../../display/web/dom.js";
 import { mount } from "../../../display/web/figure.js";
 import { tr } from "../../../display/web/words.js";
-import { codeBlock } from "./editor.js";
 
 // A carriage return starts its line again.
 const overwritten = (text) => text.replaceAll("\r\n", "\n").replace(/[^\n]*\r(?=[^\n\r])/g, "");
@@ -27,7 +26,6 @@ export function makeOutputs(holder, hostFor) {
       addText("error", text);
     },
     note: (text) => holder.append(html("p", { class: "eb-note" }, text)),
-    code: (code) => add(codeBlock(code)),
     html: (markup) => (add().innerHTML = markup),
     verdict: (markup) => Object.assign(add(), { innerHTML: markup }).classList.add("eb-verdict"),
     figure: ({ index, pack, state }) => mount(add(), pack, state, hostFor(index, closing.signal)),
