@@ -35,10 +35,11 @@ RIGHT = (
     "## 树桩\n\n**弱学习器**（weak learner）的错误率是 0.3，即 $\\epsilon$。[见此]({{1}})\n\n{{2}}"
 )
 TRANSLATE = {"trn", "trc", *messages.TAKING_A_MESSAGE}
-#: matplotlib's own words, mistakes of an author, and an error that is caught.
+#: matplotlib's own words, mistakes of an author, an error that is caught, a script and a context.
 NOT_FOR_READERS = [
     *(" has no attribute ", " must be one of ", ". Rename the one in ", "Dates, durations and"),
-    *("Failed to find font ", "Two checks are named", "outside lower right"),
+    *("Failed to find font ", "Two checks are named", "export default async", "in the source"),
+    "outside lower right",
 ]
 
 
