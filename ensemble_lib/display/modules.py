@@ -1,5 +1,6 @@
 """JavaScript modules: which ones a script needs, and how to run them with no bundler."""
 
+import hashlib
 import json
 import posixpath
 import re
@@ -66,7 +67,8 @@ def linked(found: Modules) -> str:
         parts = IMPORT.split(source)  # text, then for each import its opening, its path and text
         cut.append([places[_named(p, name)] if i % 3 == 2 else p for i, p in enumerate(parts)])
     data = re.sub("<(?=[/!])", r"\\u003c", json.dumps(cut, ensure_ascii=False))  # for a <script>
-    return f"({(WEB / 'linker.js').read_text('utf-8')})({data})"
+    checksum = hashlib.sha256(data.encode()).hexdigest()[:16]
+    return f'({(WEB / "linker.js").read_text("utf-8")})("{checksum}", {data})'
 
 
 def _named(path: str, importer: str) -> str:

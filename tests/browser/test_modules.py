@@ -28,13 +28,15 @@ export default () => secret;
 
 def test_private_names_stay_apart_and_each_module_runs_once(page, tmp_path):
     found = modules(PACKAGE / "a/main.js", {name: code.encode() for name, code in SOURCES.items()})
-    (tmp_path / "bundle.js").write_text(f"const both = [{bundled(found)}];", "utf-8")
-    scripts = f'<script src="bundle.js"></script><script>both.push({linked(found)})</script>'
-    (file := tmp_path / "page.html").write_text(f'<meta charset="utf-8">{scripts}', "utf-8")
+    (tmp_path / "bundle.js").write_text(f"const scripts = [{bundled(found)}];", "utf-8")
+    twice = f"{linked(found)}, {linked(found)}"
+    tags = f'<script src="bundle.js"></script><script>scripts.push({twice})</script>'
+    (file := tmp_path / "page.html").write_text(f'<meta charset="utf-8">{tags}', "utf-8")
     page.goto(file.as_uri())
     exported = {
         "result": ["main </script><!--<script> 瓜", "other", 2],
         "word": "it comes from './absent.js'",
     }
-    both = "Promise.all(both.map(async (one) => ({ ...await one })))"
-    assert page.evaluate(both) == [exported, exported]
+    each = "Promise.all(scripts.map(async (one) => ({ ...await one })))"
+    assert page.evaluate(each) == [exported] * 3
+    assert page.evaluate("scripts[1] === scripts[2]")

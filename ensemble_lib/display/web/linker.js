@@ -1,10 +1,16 @@
 // Imports modules from their text, and gives the last one's exports. An expression, for modules.py.
 // A module is a list of pieces, in which a number stands for the address of an earlier module.
-(modules) => {
-  const addresses = [];
-  for (const pieces of modules) {
-    const text = pieces.map((piece) => (typeof piece === "number" ? addresses[piece] : piece));
-    addresses.push(URL.createObjectURL(new Blob(text, { type: "text/javascript" })));
+(checksum, modules) => {
+  async function link() {
+    const addressOf = (text) => URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
+    const addresses = [];
+    for (const pieces of modules) {
+      addresses.push(addressOf(pieces.map((piece) => (typeof piece === "number" ? addresses[piece] : piece)).join("")));
+    }
+    // All are named at once, or the browser would come upon them one level at a time.
+    const all = `export * as entry from "${addresses.at(-1)}";${addresses.map((one) => `import "${one}";`).join("")}`;
+    return (await import(addressOf(all))).entry;
   }
-  return import(addresses.at(-1)).finally(() => addresses.forEach((one) => URL.revokeObjectURL(one)));
+  // Each figure of a notebook brings the same modules, and only the first links them.
+  return ((window.ensembleLinked ??= {})[checksum] ??= link());
 }
