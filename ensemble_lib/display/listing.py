@@ -17,7 +17,9 @@ WORD = re.compile(
 )
 #: Each kind takes the book's colour, or else JupyterLab's for the kind that is named here.
 COLOURS = {kind: kind for kind in ("keyword", "number", "string", "comment")} | {"name": "def"}
-BLOCK = "white-space:pre-wrap;overflow-wrap:anywhere"
+#: The font is the PDF's, the site's or JupyterLab's, which would otherwise use that of its prose.
+FONT = "var(--mono,var(--pst-font-family-monospace,var(--jp-code-font-family,monospace)))"
+BLOCK = f"font-family:{FONT};white-space:pre-wrap;word-break:normal;overflow-wrap:anywhere"
 LINE = "display:inline-block;vertical-align:top;box-sizing:border-box;width:100%"
 #: A comment that does not fit beside its code goes under it whole.
 BESIDE = "display:inline-block;vertical-align:top;text-indent:0;"
