@@ -14,8 +14,10 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from driving import Cells
+from driving import Cells, served
 from playwright.sync_api import expect
+
+from ensemble_lib.base.shipped import PACKAGE
 
 ZIP = zipfile.Path(Path(__file__).with_name("earlier-work.zip"))
 CHAPTER = "02-melons-stumps-trees.html"
@@ -43,15 +45,15 @@ def printed_by(notebook, after=""):
     return done.stdout
 
 
-def test_stored_edits_that_call_tr_run_in_the_page_and_in_its_download(tab, book):
+def test_stored_edits_that_call_tr_run_in_the_page_and_in_its_download(page, book):
     stored = json.loads((ZIP / "f3d0dd3/storage.json").read_bytes())
-    Cells(tab, f"{book}/{CHAPTER}")
+    Cells(page, f"{book}/{CHAPTER}")
     moved = {key.replace("|/|", "|/course/book/|"): value for key, value in stored.items()}
-    tab.evaluate("entries => Object.assign(localStorage, entries)", moved)
-    cells = Cells(tab)
-    assert ids_of(tab, ".eb-reset:not([hidden])") == EDITED
-    assert ids_of(tab, ".eb-versions:not([open])") == EDITED  # each is offered in one line
-    assert not {DOUBLED, MISLABELLED} & {*ids_of(tab, ".eb-doubt:not([hidden])")}  # only numbers
+    page.evaluate("entries => Object.assign(localStorage, entries)", moved)
+    cells = Cells(page)
+    assert ids_of(page, ".eb-reset:not([hidden])") == EDITED
+    assert ids_of(page, ".eb-versions:not([open])") == EDITED  # each is offered in one line
+    assert not {DOUBLED, MISLABELLED} & {*ids_of(page, ".eb-doubt:not([hidden])")}  # only numbers
     for name in EDITED:
         saved = json.loads(stored[f"ensemble-book|/|{CHAPTER[:-5]}|{name}"])["text"]
         now = cells.by_id(name).locator("textarea").input_value()
@@ -59,14 +61,20 @@ def test_stored_edits_that_call_tr_run_in_the_page_and_in_its_download(tab, book
     in_page = cells.run(cells.by_id(NO_TEXTURE)).locator("pre").first.inner_text()
     assert in_page.startswith("wrong on: [")
 
-    with tab.expect_download() as saved:
+    with page.expect_download() as saved:
         cells.button("Download my work").click()
     printed = printed_by(saved.value.path().read_text("utf-8"), "print(len(kept), mislabelled)")
     assert in_page in printed and printed.endswith("7 [4]\n")
 
-    tab.goto(f"{book}/homework.html")
-    expect(tab.locator('[name="1a.error2"]')).to_have_value("0.9", timeout=120_000)
-    expect(tab.locator('[name="2b.why"]')).to_have_value("tr(A) 训练样本")
+    page.route("**/_live/*.bin", lambda route: route.abort())  # the answers need no Python
+    cells = Cells(page, f"{book}/homework.html")
+    with page.expect_download() as saved:
+        cells.button("Download my work").click()
+    assert nbformat.read(saved.value.path(), 4).metadata.ensemble_book.work == {
+        "seed": {"text": "2024B031"},
+        "answer|2024B031|1a.error2": {"text": "0.9"},
+        "answer|2024B031|2b.why": {"text": "tr(A) 训练样本"},
+    }
 
 
 def test_an_earlier_file_brings_its_edits_and_none_of_the_books_old_cells(page, book):
@@ -94,3 +102,27 @@ def test_an_earlier_copy_of_a_chapter_runs_in_its_language(release, line):
     copy = (ZIP / release / "copy.ipynb").read_text("utf-8")
     printed = printed_by(copy, 'print(np.sum(full.X[:, 3] == tr("blurry")))')
     assert line in printed and printed.endswith("\n3\n")
+
+
+CARRIED = [
+    ("a", "Table(map(tr, names), [tr('x')])", "from ensemble_lib import tr\n\n"),
+    ("a", "print('#', f\"{trc('a', 'b')}\")", "from ensemble_lib import trc\n\n"),
+    ("a", "from ensemble_lib import (\n    Vote,\n    tr,\n)\ntr('x')", ""),
+    ("a", "def tr(M): ...\ntr(M)", ""),
+    ("a", "tr, te = str(1), np.tr(M)  # tr('x')\nmy_say(load_shipped())", ""),
+    (
+        "15-choosing-and-explaining",
+        "load_shipped()",
+        "from ensemble_lib.datasets import load_shipped\n\n",
+    ),
+]
+
+
+def test_earlier_code_gains_only_the_imports_that_it_lacks_and_only_once(page):
+    with served(PACKAGE) as address:
+        page.goto(f"{address}/book/run_in_browser/page/page.css")
+        twice = """async (cases) => {
+            const { carriedForward } = await import(new URL("earlier.js", location.href));
+            return cases.map(([page, code]) => carriedForward(carriedForward(code, page), page));
+        }"""
+        assert page.evaluate(twice, CARRIED) == [added + code for _, code, added in CARRIED]

@@ -18,8 +18,9 @@ EDITS = [
     (DATA, "18)", "17)  # '纹理'", False),
     (DATA, "X.T", "X.T[np.argsort(melons.feature_names)]", True),
     (MISLABELLED, "mislabelled = []", 'mislabelled = [4]\nassert "密度" in names', True),
-    ("e11d8aad", "3, 1)", "2, 1)", False),  # its prints are Chinese
-    ("a509dfae-1", "rest =", "# mine\nrest =", True),  # the book's own line has "纹理"
+    ("e11d8aad", "= 3", "= 2", False),  # its prints are Chinese
+    ("62fb4753", "Table(", "Table(  # mine\n", True),  # the book's own lines have Chinese strings
+    ("a509dfae-1", "rest =", 'print(full.select("纹理"))\nrest =', True),  # a solution
     (GINI, "raise NotImplementedError", "return 1 - np.sum(weights**2)", False),
     (GINI, "raise NotImplementedError", '"""基尼值"""\n    print("权重", f"{weights}")', False),
     (GINI, "raise NotImplementedError", "print(f\"{counts['好瓜']}\")", True),
@@ -71,8 +72,8 @@ def test_code_that_may_depend_on_words_is_pointed_out_until_it_is_checked(page, 
     expect(doubt(chinese, KEPT)).to_be_visible()
 
 
-def test_a_cell_below_and_a_download_say_so_too(tab, new_page, book, tmp_path):
-    english, chinese = both_editions(tab, book)
+def test_a_cell_below_and_a_download_say_so_too(page, book, tmp_path):
+    english, chinese = both_editions(page, book)
     source = next(cell["source"] for cell in chinese.described if cell["id"] == DATA)
     write(
         chinese,
@@ -81,13 +82,12 @@ def test_a_cell_below_and_a_download_say_so_too(tab, new_page, book, tmp_path):
         english,
     )
     write(english, KEPT, "print(len(full.feature_names))", chinese)
-    chinese.page.close()
     expect(english.run(english.by_id(KEPT))).to_have_text("8")  # and 7 where it was written
     note = english.by_id(KEPT).locator("> .eb-doubt")
     expect(note).to_be_visible()
     expect(note.get_by_role("link")).to_have_attribute("href", f"#cell-{DATA}")
 
-    with tab.expect_download() as saved:
+    with page.expect_download() as saved:
         english.button("Download my work").click()
     nbformat.validate(notebook := nbformat.read(saved.value.path(), 4))
     [noted] = [n for n, cell in enumerate(notebook.cells) if "other language" in cell.source]
@@ -97,7 +97,8 @@ def test_a_cell_below_and_a_download_say_so_too(tab, new_page, book, tmp_path):
     english.button("I have checked it", english.by_id(DATA)).click()
     expect(note).to_be_hidden()
 
-    english, chinese = both_editions(new_page(), book)
+    page.evaluate("Object.keys(localStorage).forEach(key => localStorage.removeItem(key))")
+    expect(chinese.page.locator(".eb-reset:visible")).to_have_count(0)
     chinese.page.locator("#your-work input").set_input_files(file)
     expect(english.page.locator(".eb-reset:visible")).to_have_count(3)
     for cells, expected in [(english, [True, False, False]), (chinese, [True, True, True])]:
@@ -116,7 +117,7 @@ def in_chinese(name):
     return in_edition(shipped_root(), name, (shipped_root() / name).read_text("utf-8"), "zh")
 
 
-def test_every_cell_has_one_shape_in_both_editions(tab):
+def test_every_cell_has_one_shape_in_both_editions(page):
     english, chinese = [], []
     for file in shipped_root().glob("chapters/*.ipynb"):
         english += runnable_cells(json.loads(file.read_bytes()))
@@ -126,4 +127,4 @@ def test_every_cell_has_one_shape_in_both_editions(tab):
     shapes = """async ([script, texts]) => texts.map(
         (await import(`data:text/javascript,${encodeURIComponent(script)}`)).shapeOf)"""
     assert english != chinese
-    assert tab.evaluate(shapes, [script, english]) == tab.evaluate(shapes, [script, chinese])
+    assert page.evaluate(shapes, [script, english]) == page.evaluate(shapes, [script, chinese])

@@ -10,6 +10,7 @@ from ensemble_lib.book.markup.cells import runnable_cells
 from ensemble_lib.display.cells.needs import Cell, needs
 from ensemble_lib.display.cells.outputs import CUT_OFF, LAST_LETTERS, MOST_LETTERS, MOST_PARTS
 from ensemble_lib.display.cells.session import Session
+from ensemble_lib.figures.choosing import rotten_melons
 
 NOTEBOOKS = sorted((shipped_root() / "chapters").glob("*.ipynb"))
 SESSION = Session()
@@ -218,7 +219,9 @@ def test_a_cached_result_that_a_cell_changed_is_computed_again():
 p = inspect_harvest().p
 p += 1
 print(p.max() <= 2)"""
+    before = rotten_melons.draw().readout
     assert text(code) == text(code) == "True\n"
+    assert rotten_melons.draw().readout == before
 
 
 def test_a_later_cell_sees_the_readers_edits_to_a_figure():

@@ -16,6 +16,8 @@ from typing import Any
 
 import numpy as np
 
+from ensemble_lib.figures.kit import Figure
+
 SETS_ITSELF = {"sys", "warnings", "__main__"}  # what changes in these is put back or is a setting
 
 
@@ -62,9 +64,16 @@ class Surroundings:
             builtins.__import__ = usual
             self.changed = True  # it stays so if the code has broken the next line
             self.changed = settings != self._settings() or not all(one() for one in self._tests)
-            for name, function in self._caches.items():
-                if name in code:  # it was handed the cached result itself
-                    function.cache_clear()
+            self._clear_caches(code)
+
+    def _clear_caches(self, code: str) -> None:
+        """Code that calls a cached function is handed the result itself, which figures may hold."""
+        called = [function for name, function in self._caches.items() if name in code]
+        for function in called:
+            function.cache_clear()
+        if any(function.__module__.startswith("ensemble_lib.figures") for function in called):
+            for figure in (one for one in self._seen.values() if isinstance(one, Figure)):
+                figure.forget()
 
     def _settings(self) -> list[object]:
         files = {file for folder in self._folders for file in folder.rglob("*")}

@@ -104,6 +104,10 @@ class Figure:
         prepare, scene = (list(inspect.signature(f).parameters) for f in (self.prepare, self.scene))
         return prepare, scene[1:]
 
+    def forget(self) -> None:
+        """Drop the results of `prepare` that are kept."""
+        vars(self).pop("_prepared", None)
+
     @cached_property
     def _prepared(self) -> Callable[..., Any]:
         return lru_cache(maxsize=32)(self.prepare)

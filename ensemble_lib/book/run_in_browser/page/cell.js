@@ -140,7 +140,7 @@ export class Cell {
     const why = this.output.hasChildNodes() ? this.#whyOutOfDate() : "";
     this.root.toggleAttribute("data-stale", Boolean(why) && why !== CHANGED_ABOVE);
     setText(this.stale, why);
-    const doubted = this.#outputs && this.above.find((cell) => cell.inDoubt);
+    const doubted = this.#outputs && !this.inDoubt && this.above.find((cell) => cell.inDoubt);
     this.doubtAbove.hidden = !doubted;
     if (doubted) this.doubtAbove.lastChild.href = `#${doubted.root.id}`;
   }

@@ -10,8 +10,8 @@ const isString = (token) => /["']./s.test(token);
 // The code without its comments, its layout or what its strings say. Both editions of a cell have one shape.
 export const shapeOf = (code) => tokensOf(code).map((token) => isString(token) ? '""' : token).join("").replaceAll("\n", "");
 
-// With one space between its tokens, but none after a dot.
-export const withoutComments = (code) => tokensOf(code).join(" ").replaceAll(". ", ".");
+// With one space between its tokens, but none round a dot.
+export const withoutComments = (code) => tokensOf(code).join(" ").replace(/ ?\. /g, ".");
 
 // The strings with words in them that a result may depend on: all but docstrings and messages.
 export function wordsIn(code) {

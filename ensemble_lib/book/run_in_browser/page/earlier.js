@@ -5,23 +5,40 @@ import { EARLIER_CELL_MARKS, EARLIER_LAB_CELLS } from "./earlier-cells.js";
 
 // By page, each [then, now] of a name that one cell makes and another uses.
 const RENAMED = { "lab-adaboost": [["my_say", "my_learner_weight"], ["says_", "alphas_"]] };
-const IMPORT_OF_TR = /^from ensemble_lib import (tr|trc|tr, trc)\n\n/;
+
+// What code that has this text must now import for itself: [text, module, ...names].
+const ON_EVERY_PAGE = ["tr", "trc"].flatMap((name) => [`${name}(`, `map(${name},`].map((text) => [text, "ensemble_lib", name]));
+const EARLIER_IMPORT_CELL = "ensemble_lib.figures.choosing import make_harvest"; // the cells below it have come to need more
+const IMPORTS = {
+  "15-choosing-and-explaining": [
+    ["AdaBoostClassifier(", "ensemble_lib", "AdaBoostClassifier"],
+    ["load_shipped(", "ensemble_lib.datasets", "load_shipped"],
+    [EARLIER_IMPORT_CELL, "ensemble_lib.datasets", "make_nested_spheres"],
+    [EARLIER_IMPORT_CELL, "ensemble_lib.figures.choosing", "inspect_harvest"],
+    [EARLIER_IMPORT_CELL, "ensemble_lib.theory.gaps", "student_factor"],
+    [EARLIER_IMPORT_CELL, "ensemble_lib.theory.metrics", "balanced_error", "f1"],
+  ],
+};
+const IMPORT_OF_TR = /^(from ensemble_lib import trc?\n)+\n/;
 
 const wholeName = (name) => new RegExp(`\\b${name}\\b`, "g");
 const renamed = (code, pairs) => pairs.reduce((text, [from, to]) => text.replace(wholeName(from), to), code);
 
 export const renamedIn = (code, page) => (RENAMED[page] ?? []).filter(([then]) => wholeName(then).test(code));
 
-// A page's first cell used to import these for all the others.
-function missingImports(code) {
+function missingImports(code, page) {
   const has = (pattern) => new RegExp(pattern).test(withoutComments(code));
-  return ["tr", "trc"].filter((name) => has(`(^|[^\\w.])${name}\\(`) && !has(`\\b(def|as|import( \\w+ ,)*|import \\([^)]*) ${name}\\b`));
+  const uses = (text) => has(`(^|[^\\w.])${withoutComments(text).replace(/[.(]/g, "\\$&")}`);
+  const makes = (name) => has(`\\b(def|class|as|import( \\w+ ,)*|import \\([^)]*) ${name}\\b`);
+  return [...ON_EVERY_PAGE, ...IMPORTS[page] ?? []]
+    .filter(([text, , ...names]) => uses(text) && !names.every(makes))
+    .map(([, module, ...names]) => `from ${module} import ${names.join(", ")}\n`);
 }
 
 // The reader's code, made to run among today's cells. Doing so twice changes nothing more.
 export function carriedForward(code, page) {
-  const names = missingImports(code);
-  return (names.length ? `from ensemble_lib import ${names.join(", ")}\n\n` : "") + renamed(code, RENAMED[page] ?? []);
+  const imports = [...new Set(missingImports(code, page))].join("");
+  return (imports && `${imports}\n`) + renamed(code, RENAMED[page] ?? []);
 }
 
 export const wasTheBooks = (id, code) => EARLIER_CELL_MARKS.includes(markOf([id, code]));

@@ -5,7 +5,7 @@ import { shapeOf, wordsIn } from "./code.js";
 import { carriedForward } from "./earlier.js";
 import { LANGUAGE, PAGE } from "./storage.js";
 
-const apartFromNumbers = (code) => shapeOf(carriedForward(code, PAGE)).replace(/\b\d[\d._]*(e-?\d+)?/g, "0");
+const apartFromNumbers = (code) => shapeOf(carriedForward(code, PAGE)).replace(/\b\d[\d._]*(e-?\d+)?/g, "0").replace(/\[[-0,]*\]/g, "[]");
 
 // Code can depend on words that it does not hold, as sorted(names) does. So it is trusted only if it
 // differs from the book's in numbers alone, or is an answer for a check, which deals in numbers.
