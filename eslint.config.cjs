@@ -4,8 +4,8 @@ const globals = require("globals");
 
 const OLDER = [
   "book/run_in_browser/bytecode.mjs",
-  "book/pdf/web/{paper,paper-figures}.js",
-  "book/slides/web/{deck,measure}.js",
+  "book/pdf/assets/{paper,paper-figures}.js",
+  "book/slides/assets/{deck,measure}.js",
   "book/run_in_browser/page/{cell,download,editor,homework,main,notebook,outputs,python,running}.js",
   "book/run_in_browser/page/{steps,storage,table,trying,versions,work,worker}.js",
   "book/site/static/{book,language,search}.js",

@@ -14,8 +14,8 @@ from small_book import ROOT, git
 from ensemble_lib.base.words import language
 from ensemble_lib.book import BookError
 from ensemble_lib.book.command import main
-from ensemble_lib.book.notebooks.copies import RECORD, UNRECORDED, update_copies
-from ensemble_lib.book.notebooks.versions import version
+from ensemble_lib.book.student_notebooks.copies import RECORD, UNRECORDED, update_copies
+from ensemble_lib.book.student_notebooks.versions import version
 
 #: `git archive df96b35 chapters .gitignore`, so that no test needs this repository's history.
 FIRST_RELEASE = Path(__file__).with_name("chapters-df96b35.tar.xz")
@@ -203,11 +203,11 @@ def test_a_folder_keeps_its_language_until_another_is_asked_for(tmp_path, monkey
     kernels = []
     monkeypatch.setattr("signal.signal", lambda *_: None)
     monkeypatch.setattr(
-        "ensemble_lib.book.notebooks.jupyterlab._run_jupyterlab",
+        "ensemble_lib.book.student_notebooks.jupyterlab._run_jupyterlab",
         lambda *_, **__: kernels.append(language()),
     )
-    monkeypatch.setattr("ensemble_lib.book.notebooks.jupyterlab.chinese_font", dict)
-    monkeypatch.setattr("ensemble_lib.book.notebooks.copies.uncommitted_work", lambda _: [])
+    monkeypatch.setattr("ensemble_lib.book.student_notebooks.jupyterlab.chinese_font", dict)
+    monkeypatch.setattr("ensemble_lib.book.student_notebooks.copies.uncommitted_work", lambda _: [])
     chinese = lab("--language", "zh")
     if not recorded:
         pages = json.loads((tmp_path / RECORD).read_bytes())["pages"]

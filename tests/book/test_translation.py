@@ -21,7 +21,7 @@ from small_book import ROOT
 
 from ensemble_lib.base.shipped import PACKAGE
 from ensemble_lib.base.words import english, listed, speaking, tr, trn
-from ensemble_lib.book.notebooks.copies import update_copies
+from ensemble_lib.book.student_notebooks.copies import update_copies
 from ensemble_lib.book.translation import messages, prose
 from ensemble_lib.book.translation.fonts import book_font
 from ensemble_lib.book.translation.status import passages_to_do, still_to_do

@@ -10,7 +10,6 @@ from ensemble_lib.book import BookError
 from ensemble_lib.book.command import homework
 from ensemble_lib.book.command.arguments import Parser, typed_path
 from ensemble_lib.book.command.attachments import with_slides_and_pdfs
-from ensemble_lib.book.notebooks.jupyterlab import open_copies, open_sources
 from ensemble_lib.book.pdf.printing import FOR_PAPER, pdfs
 from ensemble_lib.book.site.build import (
     Built,
@@ -23,6 +22,7 @@ from ensemble_lib.book.site.build import (
 from ensemble_lib.book.site.publish import RECORD, publish
 from ensemble_lib.book.site.serve import serve
 from ensemble_lib.book.slides import making
+from ensemble_lib.book.student_notebooks.jupyterlab import open_copies, open_sources
 from ensemble_lib.book.system.chromium import require
 from ensemble_lib.book.system.files import Files, zipped
 from ensemble_lib.book.translation.edition import languages

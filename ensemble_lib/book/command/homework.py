@@ -18,7 +18,7 @@ from ensemble_lib.book.homework.assignment import FILES, Assignment
 from ensemble_lib.book.homework.class_tables import read_class_list
 from ensemble_lib.book.homework.hand_ins import collect
 from ensemble_lib.book.homework.mark_sheet import MarkSheet
-from ensemble_lib.book.notebooks.copies import keep_private
+from ensemble_lib.book.student_notebooks.copies import keep_private
 
 SHOWN = 10  # problems that are printed
 

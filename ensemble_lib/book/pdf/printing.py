@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from playwright.sync_api import Browser, Page
 
 FOR_PAPER = ("playwright", "pypdf")
-WEB = Path(__file__).parent / "web"
+ASSETS = Path(__file__).parent / "assets"
 HANDOUT_TYPE = [10.5, 10, 9.75, 9.5, 9.25, 9, 8.5, 8]  # points; the largest that fits is taken
 MATHJAX = {
     "startup": {"typeset": False},
@@ -81,7 +81,7 @@ def handout_pdf(browser: "Browser", built: Built) -> bytes:
 def typeset(browser: "Browser", built: Built, title: str, body: str, css: str) -> Iterator["Page"]:
     """A browser's page that holds the HTML, with its equations set and its fonts loaded."""
     static = (built.pages / "_static").resolve().as_uri()
-    sheets = "".join((WEB / name).read_text("utf-8") for name in ("paper.css", css))
+    sheets = "".join((ASSETS / name).read_text("utf-8") for name in ("paper.css", css))
     document = f"""<!doctype html>
         <html lang="{LANGUAGES[language()]}" data-theme="light">
         <meta charset="utf-8"><title>{escape(title)}</title>
@@ -93,7 +93,7 @@ def typeset(browser: "Browser", built: Built, title: str, body: str, css: str) -
         <body style="display:none">{body}</body></html>"""
     with TemporaryDirectory() as folder, browser.new_page() as page:
         (file := Path(folder) / "paper.html").write_text(document, "utf-8")
-        steps = f"const steps = {script(modules(WEB / 'paper.js'))};"
+        steps = f"const steps = {script(modules(ASSETS / 'paper.js'))};"
         file.with_suffix(".js").write_text(steps, "utf-8")
         page.emulate_media(media="screen")  # so that what is measured is what is printed
         page.goto(file.as_uri(), timeout=0)

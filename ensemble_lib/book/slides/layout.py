@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 from PIL import Image
 
 from ensemble_lib.book.slides.decks import Deck
-from ensemble_lib.book.slides.web_decks import WEB
+from ensemble_lib.book.slides.web_decks import ASSETS
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Page
 
 WIDTH, HEIGHT, SHARPNESS = 1280, 720, 2
-MEASURE = (WEB / "measure.js").read_text("utf-8")
+MEASURE = (ASSETS / "measure.js").read_text("utf-8")
 Shape = dict[str, Any]  # as web/measure.js gives it
 
 

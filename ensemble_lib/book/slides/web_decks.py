@@ -15,7 +15,7 @@ from ensemble_lib.book.system.files import Files
 from ensemble_lib.display.modules import modules
 from ensemble_lib.display.page import style
 
-WEB = Path(__file__).parent / "web"
+ASSETS = Path(__file__).parent / "assets"
 REVEAL = ("dist/reveal.js", "dist/reveal.css", "dist/plugin/notes.js", "LICENSE")
 #: Arimo has the widths of Arial, so that a line breaks in one place on the web and in PowerPoint.
 FONT = re.compile(
@@ -55,7 +55,7 @@ def assets(built: Built) -> Files:
         **{f"reveal/{Path(name).name}": reveal[name] for name in REVEAL},
         **{f"arimo/{name}": file for name, file in font.items() if FONT.fullmatch(name)},
         **{f.relative_to(static).as_posix(): f.read_bytes() for f in copied if f.is_file()},
-        "deck.js": bundled(modules(WEB / "deck.js")).encode(),  # MathJax needs it to run at once
-        "deck.css": (built.faces + style() + (WEB / "deck.css").read_text("utf-8")).encode(),
+        "deck.js": bundled(modules(ASSETS / "deck.js")).encode(),  # MathJax needs it to run at once
+        "deck.css": (built.faces + style() + (ASSETS / "deck.css").read_text("utf-8")).encode(),
     }
     return {f"assets/{name}": file for name, file in files.items()}

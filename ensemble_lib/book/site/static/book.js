@@ -43,6 +43,15 @@ addEventListener("afterprint", () => {
   themeOnScreen = null;
 });
 
+// On a machine with no Chinese font, Chromium keeps some of the empty boxes that it drew before the
+// book's font arrived. A change to a property of the font makes it shape all the text again.
+document.fonts.addEventListener("loadingdone", ({ fontfaces }) => {
+  if (!fontfaces.some((face) => face.family.includes("Book Chinese"))) return;
+  document.body.style.fontKerning = "none";
+  document.body.getBoundingClientRect();
+  document.body.style.fontKerning = "";
+});
+
 whenLoaded(async () => {
   await window.MathJax?.startup?.promise;
   fitPage();

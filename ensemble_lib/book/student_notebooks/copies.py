@@ -11,8 +11,8 @@ from typing import TypedDict
 from ensemble_lib.base.words import LANGUAGES, language
 from ensemble_lib.base.writing import write_together
 from ensemble_lib.book import BookError
-from ensemble_lib.book.notebooks.versions import source_of, uncommitted_work, version
 from ensemble_lib.book.site.publish import RECORD as SITE_RECORD
+from ensemble_lib.book.student_notebooks.versions import source_of, uncommitted_work, version
 from ensemble_lib.book.system.files import alone_in, write_whole
 from ensemble_lib.book.translation.edition import in_edition
 

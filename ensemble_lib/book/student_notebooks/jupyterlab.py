@@ -8,8 +8,8 @@ from typing import Any
 from ensemble_lib.base.shipped import in_checkout, shipped_root
 from ensemble_lib.base.words import language, speaking
 from ensemble_lib.book import BookError
-from ensemble_lib.book.notebooks.copies import language_of, update_copies
 from ensemble_lib.book.site.runtime import chinese_font
+from ensemble_lib.book.student_notebooks.copies import language_of, update_copies
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -68,7 +68,7 @@ def _run_jupyterlab(
 
     options = [f"--ServerApp.root_dir={folder}", f"--port={port}", "--allow-root"]
     options.append(f"--ContentsManager.pre_save_hook={__name__}.{on_save.__name__}")
-    connection = "ensemble_lib.book.notebooks.kernel_connection.UndelayedConnection"
+    connection = "ensemble_lib.book.student_notebooks.kernel_connection.UndelayedConnection"
     options.append(f"--ServerApp.kernel_websocket_connection_class={connection}")
     options.append("--LabApp.default_url=/lab/tree/00-start.ipynb")
     options.append("--LabApp.extension_manager=readonly")  # the usual one needs a network
