@@ -172,6 +172,16 @@ def test_the_chinese_in_english_pages_needs_no_font_of_the_readers(page, site):
         assert re.search("SC|CJK|YaHei|Hei", str(drawn_with)), (part, drawn_with)
 
 
+def test_no_table_keeps_what_it_drew_before_the_font_arrived(page, site):
+    page.goto((site / "zh" / "chapters" / "lab-stacking.html").as_uri())
+    page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
+    cells = page.locator("article th, article td")
+    widths = "cells => cells.map(cell => cell.getBoundingClientRect().width)"
+    first = cells.evaluate_all(widths)
+    page.locator("body").evaluate("b => { b.hidden = true; b.offsetWidth; b.hidden = false }")
+    assert first and first == cells.evaluate_all(widths)
+
+
 def test_every_chinese_slide_fits(new_page, tmp_path):
     with speaking("zh"), building(shipped_root(), work_folder(), ["zh"]) as [built]:
         publish(web_slides(built), tmp_path)
