@@ -106,7 +106,7 @@ def typeset(browser: "Browser", built: Built, title: str, body: str, css: str) -
 
 
 def _step(page: "Page", name: str, argument: object = None) -> Any:
-    """Call one of the exports of `web/paper.js`."""
+    """Call one of the exports of `assets/paper.js`."""
     return page.evaluate(f"async (argument) => (await steps).{name}(argument)", argument)
 
 

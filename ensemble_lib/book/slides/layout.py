@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 WIDTH, HEIGHT, SHARPNESS = 1280, 720, 2
 MEASURE = (ASSETS / "measure.js").read_text("utf-8")
-Shape = dict[str, Any]  # as web/measure.js gives it
+Shape = dict[str, Any]  # as assets/measure.js gives it
 
 
 @dataclass(frozen=True)
