@@ -16,6 +16,7 @@ from ensemble_lib.book import BookError
 from ensemble_lib.book.command import main
 from ensemble_lib.book.student_notebooks.copies import RECORD, UNRECORDED, update_copies
 from ensemble_lib.book.student_notebooks.versions import version
+from ensemble_lib.book.system.files import write_whole
 
 #: `git archive df96b35 chapters .gitignore`, so that no test needs this repository's history.
 FIRST_RELEASE = Path(__file__).with_name("chapters-df96b35.tar.xz")
@@ -51,7 +52,8 @@ class Course:
         self.book, self.clone = folder / "book", folder / "clone"
         self.chapters, self.copies = self.clone / "chapters", self.clone / "notebooks"
         with tarfile.open(FIRST_RELEASE) as files:
-            files.extractall(self.book, filter="data")
+            for member in filter(tarfile.TarInfo.isfile, files):
+                write_whole(self.book / member.name, files.extractfile(member).read())
         git(self.book, "init")
         self.release()
         git(folder, "clone", self.book, self.clone)
