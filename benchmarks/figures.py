@@ -5,6 +5,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -124,7 +125,8 @@ def as_they_open(page: Page, address: str) -> Iterator[list[Any]]:
 
 def in_browser() -> Iterator[list[Any]]:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
-        page = launch(playwright).new_page(viewport={"width": 1280, "height": 1600})
+        new_tab = partial(launch(playwright).new_page, viewport={"width": 1280, "height": 1600})
+        page = new_tab()
         with served(SITE) as address:
             for chapter, name, methods in [
                 ("00-start", "three-ensembles", list(METHODS)),
@@ -134,7 +136,8 @@ def in_browser() -> Iterator[list[Any]]:
             ]:
                 page.goto(f"{address}/chapters/{chapter}.html")
                 yield from time_figure(page, name, "Web", methods)
-            yield from as_they_open(page, address)
+            page.close()  # a tab keeps its figures as they were left
+            yield from as_they_open(page := new_tab(), address)
         with jupyterlab(Path(scratch)) as lab:
             notebook = Notebook(
                 page, lab, Path(scratch, "notebooks/timing.ipynb"), [SHOW, BASELINE]
