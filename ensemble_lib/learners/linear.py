@@ -49,14 +49,13 @@ class LinearClassifier(Classifier):
         """Minimise the penalised loss. Two classes share one row of `coef_`."""
         table, codes, weights = self._begin_fit(X, y, sample_weight)
         self.scaling_ = Scaling.of(as_numbers(table, self), weights)
-        Z, basis = self.scaling_(table), None
-        if Z.shape[1] > len(Z):  # the best planes lie in the span of the rows, which is smaller
-            basis = _row_space(Z)
-            Z = Z @ basis
+        Z = rows = self.scaling_(table)
+        if wide := Z.shape[1] > len(Z):  # the best planes lie in the rows' span, which is smaller
+            Z, mixes = _row_space(rows)
         ridge = penalty(self.C, Z.shape[1], weights)
         w = self._planes(np.column_stack([Z, np.ones(len(Z))]), codes, weights, ridge)
         # They are kept on standardised columns too, where a large offset costs no digits.
-        self.w_ = w if basis is None else np.column_stack([w[:, :-1] @ basis.T, w[:, -1]])
+        self.w_ = np.column_stack([w[:, :-1] @ mixes @ rows, w[:, -1]]) if wide else w
         self.coef_, self.intercept_ = self.scaling_.undo(self.w_)
         return self
 
@@ -110,8 +109,9 @@ def softmax_loss(codes: Ints, weights: Floats, scores: Floats) -> tuple[float, F
     return loss, slope, lambda c, e: weights * p[c] * ((c == e)[:, None] - p[e])
 
 
-def _row_space(Z: Floats) -> Floats:
-    """Columns of length 1, at right angles, that span the rows of Z."""
+def _row_space(Z: Floats) -> tuple[Floats, Floats]:
+    """The rows along axes at right angles that span them, and each axis as a mix of the rows."""
     squares, mixes = np.linalg.eigh(Z @ Z.T)
     kept = squares > TIE * squares[-1]
-    return Z.T @ (mixes[:, kept] / np.sqrt(squares[kept]))
+    lengths, mixes = np.sqrt(squares[kept]), mixes[:, kept]
+    return mixes * lengths, (mixes / lengths).T
