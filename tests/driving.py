@@ -212,7 +212,8 @@ def open_whole(page, file):
     page.goto(file.as_uri())
     page.evaluate("window.MathJax?.startup?.promise")
     figures = page.locator('[data-figure][aria-busy="false"]')
-    expect(figures).to_have_count(file.read_text("utf-8").count('<div id="figure-'))
+    html = file.read_text("utf-8")
+    expect(figures).to_have_count(html.count('<div id="figure-') - html.count(" data-replaced="))
     page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
     assert missing == []
     assert page.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0

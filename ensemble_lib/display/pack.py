@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from ensemble_lib.figures.kit import Figure, PointSet
+from ensemble_lib.figures.kit import Figure, Player, PointSet
 from ensemble_lib.figures.kit.live import library_figures
 from ensemble_lib.figures.kit.marks import Plain
 from ensemble_lib.figures.kit.points import MAX_POINTS
@@ -44,6 +44,7 @@ def pack(figure: Figure, start: Mapping[str, Any], ahead: bool = True) -> str:
         "maxPoints": MAX_POINTS,
         "seed": figure.seed,
         "seeded": figure.is_seeded,
+        "isPlayer": isinstance(figure, Player),
         "inLibrary": library_figures().get(figure.name) is figure,
         "scenes": scenes,
     }

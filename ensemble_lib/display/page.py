@@ -15,7 +15,7 @@ from ensemble_lib.display.modules import WEB, linked, modules
 @cache
 def style() -> str:
     """The renderer's CSS."""
-    return (WEB / "figure.css").read_text(encoding="utf-8")
+    return "".join((WEB / name).read_text("utf-8") for name in ("figure.css", "player.css"))
 
 
 def figure_html(packed: str, state: Mapping[str, Any], description: str) -> str:

@@ -5,10 +5,11 @@ import re
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 from ensemble_lib.base.code_words import reworded, words_in
-from ensemble_lib.base.words import trc
+from ensemble_lib.base.words import listed, tr, trc
 from ensemble_lib.display.listing import listing
 
 CHECKS_OF_ARGUMENTS = re.compile(r"\A@takes\(.*?^(?=def )", re.DOTALL | re.MULTILINE)
@@ -21,22 +22,27 @@ class Source:
     """Python code that a notebook shows highlighted."""
 
     code: str
+    summary: str = ""  #: if given, the code is in a fold with this label
 
     def __repr__(self) -> str:
         return self.code
 
     def _repr_html_(self) -> str:
-        return listing(self.code)
+        if not self.summary:
+            return listing(self.code)
+        label = f"<summary>{escape(self.summary)}</summary>"
+        return f'<details class="eb-source">{label}{listing(self.code)}</details>'
 
 
-def source(*things: Callable[..., Any]) -> Source:
+def source(*things: Callable[..., Any], folded: bool = False) -> Source:
     """The source of these functions, methods or classes, under the name of each one's module."""
     blocks, module = [], None
     for thing in things:
         heading = "" if thing.__module__ == module else f"# {thing.__module__}\n"
         blocks.append(heading + reworded(as_written(thing), _translated))
         module = thing.__module__
-    return Source("\n".join(blocks))
+    names = listed(thing.__name__ for thing in things)
+    return Source("\n".join(blocks), tr("The library's source: {}", names) if folded else "")
 
 
 def as_written(thing: Callable[..., Any]) -> str:

@@ -60,11 +60,19 @@ class FigureWidget(Shown, anywidget.AnyWidget):
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         data["text/plain"] = repr(self)
         data["text/html"] = figure_html(self._pack, self._state(), self.figure.description)
-        if not os.environ.get("ENSEMBLE_BOOK_BUILD"):  # a page has no use for it
+        if os.environ.get("ENSEMBLE_BOOK_BUILD"):
+            data["text/html"] += "".join(map(_kept_for_links, self.figure.replaces))
+        else:  # a page has no use for a picture
             from ensemble_lib.display.picture import picture  # matplotlib is slow to load
 
             data["image/png"] = base64.b64encode(picture(self._scene(), dpi=80)).decode()
         return data, metadata
+
+
+def _kept_for_links(figure: Figure) -> str:
+    start = figure.values()
+    holder = figure_html(pack(figure, start), {"values": start}, figure.description)
+    return f'<template data-replaced="{escape(figure.name)}">{holder}</template>'
 
 
 @cache

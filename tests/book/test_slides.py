@@ -14,12 +14,12 @@ from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.book import BookError
 from ensemble_lib.book.markup.quotations import Chapters, steps_of
 from ensemble_lib.book.site.publish import publish
+from ensemble_lib.book.site.stored_figures import StoredFigures
 from ensemble_lib.book.slides.decks import Deck, read_decks
 from ensemble_lib.book.slides.layout import Measurer, open_deck
 from ensemble_lib.book.slides.making import web_slides
 from ensemble_lib.book.slides.office_math import Formulas
 from ensemble_lib.book.slides.powerpoint import powerpoint
-from ensemble_lib.book.slides.stored_figures import StoredFigures
 from ensemble_lib.book.slides.web_decks import deck_page
 
 
@@ -57,7 +57,7 @@ def test_a_derivation_is_cut_at_its_steps_and_not_where_a_phone_breaks_it(rows, 
 
 
 def test_what_the_book_lacks_is_named(figures):
-    chapters = Chapters(shipped_root() / "chapters")
+    chapters = Chapters(shipped_root() / "chapters", figures.algorithms)
     for quote, words in [
         (lambda: chapters.equation("03", "Z8.99"), "no equation Z8.99"),
         (lambda: chapters.algorithm("03", "gone"), "no Markdown cell gone"),

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from ensemble_lib.book.slides.stored_figures import StoredFigures
+from ensemble_lib.book.site.stored_figures import StoredFigures
 from ensemble_lib.display.page import figure_html
 from ensemble_lib.figures.kit import Figure
 from ensemble_lib.figures.kit.live import answer, library_figures

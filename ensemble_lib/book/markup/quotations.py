@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -31,6 +32,7 @@ class Chapters:
     """The notebooks in a folder. A chapter is named by its number, as in "04"."""
 
     folder: Path
+    algorithms: Mapping[str, Sequence[Mapping[str, Any]]]  #: the lines of each player, by its name
 
     def title(self, chapter: str) -> str:
         """The chapter's heading, with its number."""
@@ -45,6 +47,8 @@ class Chapters:
         for block in re.split(r"\n\s*\n|\n(?=!\[)", markdown.strip()):
             if not (quoted := QUOTED.fullmatch(block)):
                 yield [MARKDOWN.render(block)]
+            elif quoted["kind"] == "algorithm" and quoted["name"] in self.algorithms:
+                yield list(map(_line_html, self.algorithms[quoted["name"]]))
             elif quoted["kind"] == "algorithm":
                 items = enumerate(self.algorithm(quoted["chapter"] or chapter, quoted["name"]), 1)
                 yield [MARKDOWN.render(f"{number}. {item}") for number, item in items]
@@ -107,6 +111,13 @@ def steps_of(tex: str) -> list[str]:
             steps.append(line)
     steps[-1] = f"{steps[-1]} {found[2].strip()}".strip()
     return steps
+
+
+def _line_html(line: Mapping[str, Any]) -> str:
+    """Indented by spaces, which PowerPoint keeps too. U+2007 is as wide as a digit."""
+    number = line["number"].ljust(3 + 2 * line["depth"], "\u2007")
+    words = MARKDOWN.renderInline(line["markdown"])
+    return f'<p class="line"><strong>{escape(number)}</strong>{words}</p>'
 
 
 def _equation_html(tex: str, reason: str) -> str:

@@ -14,7 +14,8 @@ from ensemble_lib.book.pdf.answers import NUMBER, markup, page_link, take_answer
 from ensemble_lib.book.site.build import Built
 
 WEB_ONLY = (
-    'script, .headerlink, .eb-fold, .eb-note, .toctree-wrapper, [data-verdict="not attempted"]'
+    "script, template, .headerlink, .eb-fold, .eb-note, .toctree-wrapper, "
+    '[data-verdict="not attempted"]'
 )
 
 
@@ -77,6 +78,8 @@ def read_article(file: Path) -> Tag:
     for check in article.select("details.verdict"):
         line = check.select("summary")[0].decode_contents()
         check.replace_with(markup(f'<p class="verdict">{line}</p>'))
+    for fold in article.select("details.eb-source"):
+        fold.replace_with(fold.select(".highlight")[0])
     for section in article.select("section[id]"):  # it may begin on the page before its heading
         section.select("h1, h2, h3, h4")[0]["id"] = section.attrs.pop("id")
     for element in article.find_all(id=True):

@@ -16,6 +16,7 @@ from ensemble_lib.book.markup.quotations import Chapters
 from ensemble_lib.book.pdf.manuscript import Entry, manuscript
 from ensemble_lib.book.site.build import Built
 from ensemble_lib.book.site.kept import kept
+from ensemble_lib.book.site.stored_figures import StoredFigures
 from ensemble_lib.book.system.bundler import script
 from ensemble_lib.book.system.chromium import chromium
 from ensemble_lib.book.system.files import Files
@@ -67,7 +68,7 @@ def handout_pdf(browser: "Browser", built: Built) -> bytes:
     from pypdf import PdfReader
 
     source = (built.source / "slides" / "handout.md").read_text("utf-8")
-    body = Chapters(built.source / "chapters").html(source)
+    body = Chapters(built.source / "chapters", StoredFigures(built.pages).algorithms).html(source)
     title = source.partition("\n")[0].removeprefix("# ")
     with typeset(browser, built, title, body, "handout.css") as page:
         for size in HANDOUT_TYPE:

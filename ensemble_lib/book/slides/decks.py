@@ -12,7 +12,7 @@ from ensemble_lib.base.words import tr
 from ensemble_lib.book import BookError
 from ensemble_lib.book.markup.quotations import MARKDOWN, Chapters
 from ensemble_lib.book.site.build import Built
-from ensemble_lib.book.slides.stored_figures import StoredFigures
+from ensemble_lib.book.site.stored_figures import StoredFigures
 
 SLIDE = re.compile(
     r"(?P<title>.+)\n<!-- (?P<minutes>\d+) min(?P<short>, short)? -->\n(?P<rest>(?s:.*))"
@@ -51,7 +51,8 @@ def lectures(built: Built) -> dict[str, dict[str, Any]]:
 
 def read_decks(built: Built, figures: StoredFigures) -> list[Deck]:
     """The lectures that `slides/decks.toml` lists."""
-    folder, chapters = built.source / "slides", Chapters(built.source / "chapters")
+    folder = built.source / "slides"
+    chapters = Chapters(built.source / "chapters", figures.algorithms)
     slides: dict[str, list[Slide]] = {}
     for file in sorted(folder.glob("[0-9][0-9]-*.md")):
         parts = re.split(r"^## ", file.read_text("utf-8"), flags=re.MULTILINE)[1:]

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ensemble_lib.book.site.build import Built
 from ensemble_lib.book.site.kept import kept
+from ensemble_lib.book.site.stored_figures import StoredFigures
 from ensemble_lib.book.slides.decks import Deck, read_decks
 from ensemble_lib.book.slides.layout import Measurer
-from ensemble_lib.book.slides.stored_figures import StoredFigures
 from ensemble_lib.book.slides.web_decks import assets, deck_page
 from ensemble_lib.book.system.chromium import chromium
 from ensemble_lib.book.system.files import Files, write_whole

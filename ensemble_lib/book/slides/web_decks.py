@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ensemble_lib.base.words import LANGUAGES, language
 from ensemble_lib.book.site.build import Built
+from ensemble_lib.book.site.stored_figures import StoredFigures
 from ensemble_lib.book.slides.decks import Deck
-from ensemble_lib.book.slides.stored_figures import StoredFigures
 from ensemble_lib.book.system.bundler import bundled
 from ensemble_lib.book.system.downloads import PINNED
 from ensemble_lib.book.system.files import Files

@@ -6,8 +6,7 @@ import { tr } from "./words.js";
 const ICONS = { play: "M4 2l10 6-10 6z", pause: "M3 2h4v12H3zM9 2h4v12H9z", back: "M11 2L4 8l7 6zM2 2h2v12H2z", on: "M5 2l7 6-7 6zM12 2h2v12h-2z" };
 const icon = (name) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
 
-function playButton(control, place, go) {
-  const last = control.values.length - 1;
+function playButton(control, place, last, go) {
   let [timer, ticking] = [null, false];
   const setTimer = (next) => {
     clearInterval(timer);
@@ -19,14 +18,16 @@ function playButton(control, place, go) {
     ticking = true;
     if (element.isConnected) go(place() + 1);
     ticking = false;
-    if (place() === last || !element.isConnected) setTimer(null);
+    if (place() === last() || !element.isConnected) setTimer(null);
   };
   const element = button("", () => {
     if (timer) return setTimer(null);
-    if (place() === last) go(0);
+    if (place() === last()) go(0);
+    else if (control.pace) go(place() + 1); // a long wait would look like a dead button
+    if (place() === last()) return;
     // A reader who asks for less motion gets a slow run of stills.
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    setTimer(setInterval(tick, calm ? 1500 : clamp(14000 / last, 150, 700)));
+    setTimer(setInterval(tick, control.pace || (calm ? 1500 : clamp(14000 / last(), 150, 700))));
   }, { class: "ef-play" });
   setTimer(null);
   // Every change to the figure pauses it, except its own steps.
@@ -34,14 +35,15 @@ function playButton(control, place, go) {
 }
 
 function makeSlider(control, choose) {
-  const last = control.values.length - 1;
+  let [shown, ending] = [0, ""];
+  let last = control.values.length - 1;
   const input = html("input", { type: "range", min: 0, max: last, "aria-label": control.label, name: control.name });
   // Where the stops are whole numbers in a row, the input's own value is the control's.
   const first = control.values.every((value, i) => value === control.values[0] + i) ? control.values[0] : 0;
   Object.assign(input, { min: first, max: first + last });
   const place = () => input.valueAsNumber - first;
   const go = (to) => choose(control.values[clamp(to, 0, last)]);
-  const play = control.play ? playButton(control, place, go) : null;
+  const play = control.play ? playButton(control, place, () => last, go) : null;
   const byHand = (step) => () => go(place() + step);
   input.addEventListener("input", byHand(0));
   const value = html("b", { style: `min-width:${Math.max(...control.texts.map((text) => text.length))}ch` });
@@ -53,11 +55,20 @@ function makeSlider(control, choose) {
       input,
       button(icon("on"), byHand(1), { "aria-label": tr("{label}: step forward", { label: control.label }) })));
   const show = (index) => {
+    shown = index;
+    const text = control.texts[Math.min(index, last)] + ending;
     input.value = first + index;
-    input.setAttribute("aria-valuetext", control.texts[index]);
-    setText(value, control.texts[index]);
+    input.setAttribute("aria-valuetext", text);
+    setText(value, text);
   };
-  return { element, show, step: (by) => byHand(by)(), pause: play?.pause };
+  // A player's slider has as many stops as the run on show has steps.
+  const endAt = (count) => {
+    [last, ending] = [count - 1, `/${count}`];
+    input.max = first + last;
+    value.style.minWidth = `${2 * ending.length - 1}ch`;
+    show(shown);
+  };
+  return { element, show, endAt, step: (by) => byHand(by)(), pause: play?.pause };
 }
 
 function makeChoice(control, choose) {

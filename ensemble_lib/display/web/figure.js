@@ -1,13 +1,13 @@
 // One figure: its state, and the scene for that state, looked up if it was computed ahead and
 // asked of Python if not. Nothing in the renderer knows what an ensemble is.
 import { button, html, setText } from "./dom.js";
-import { drawPanels, drawReadout } from "./panels.js";
 import { makeControl, stepMainControl } from "./controls.js";
 import { linkTo } from "./links.js";
 import { followLinks } from "./following.js";
 import { makePlacing } from "./placing.js";
 import { makeEditor } from "./editing.js";
 import { makeSaving } from "./saving.js";
+import { makeView } from "./view.js";
 import { tr } from "./words.js";
 
 const LATE = 700; // milliseconds after which a picture that lags behind its controls is covered
@@ -28,6 +28,9 @@ function unpackInTurn(text) {
 
 export function storedScene(pack, state) {
   const places = pack.controls.map((control) => control.values.indexOf(state.values[control.name]));
+  // A player's first control is its step. One that is past the end of the run shows the last.
+  const steps = pack.scenes[[state.data, 0, ...places.slice(1)]]?.step?.count;
+  if (steps) places[0] = Math.min(places[0], steps - 1);
   const scene = !state.rows && state.seed === pack.seed && pack.scenes[[state.data, ...places]];
   const withMarks = (panel) => ({ ...panel, marks: panel.marks.map((index) => pack.marks[index]) });
   return scene && { ...scene, panels: scene.panels.map(withMarks) };
@@ -65,10 +68,13 @@ function keepOwnKeys(root, signal) {
 }
 
 // A clicker sends Page Down and Page Up. They are taken before the focused input or the page acts on them.
+// A player that has the focus takes them in the page too, and the arrows where nothing else needs them.
 function followClicker(root, controls, signal) {
   addEventListener("keydown", (event) => {
-    const by = { PageDown: 1, PageUp: -1 }[event.key];
-    if (!by || event.ctrlKey || event.metaKey || event.altKey || !root.classList.contains("ef-full")) return;
+    const inPlayer = root.classList.contains("ef-player") && root.contains(event.target);
+    const arrows = inPlayer && !event.target.matches("input, select, [data-point]") && { ArrowRight: 1, ArrowLeft: -1 };
+    const by = { PageDown: 1, PageUp: -1, ...arrows }[event.key];
+    if (!by || event.ctrlKey || event.metaKey || event.altKey || !(inPlayer || root.classList.contains("ef-full"))) return;
     event.preventDefault();
     event.stopPropagation();
     stepMainControl(controls, by);
@@ -89,9 +95,10 @@ export async function mount(holder, packed, given, host) {
   const start = complete(given);
   let [state, scene, live, computing, late, moving] = [start, null, Boolean(host.alwaysLive), false, null, null];
 
-  const [readout, panels, legend] = ["readout", "panels", "legend"].map((name) => html("div", { class: `ef-${name}` }));
-  readout.setAttribute("aria-live", "polite");
-  const note = html("p", { class: "ef-note", "aria-live": "polite" });
+  const controls = pack.controls.map((control) =>
+    makeControl(control, (value) => update({ values: { ...state.values, [control.name]: value } })));
+  const view = makeView(pack, controls.length > 0 && html("div", { class: "ef-controls" }, controls.map((control) => control.element)));
+  const { panels } = view;
   const status = html("p", { class: "ef-status", role: "status" });
   const say = (text) => setText(status, text);
   const message = html("div", { class: "ef-message" }, status, button(tr("Show the figure as the book has it"), () => following.startAgain()));
@@ -104,7 +111,8 @@ export async function mount(holder, packed, given, host) {
     root.style.setProperty("--ef-plots", `${panels.offsetTop}px`);
   };
   const root = html("div", {
-    class: "ensemble-figure mathjax_ignore tex2jax_ignore",
+    class: `ensemble-figure mathjax_ignore tex2jax_ignore${pack.isPlayer ? " ef-player" : ""}`,
+    tabindex: pack.isPlayer && -1,
     role: "figure",
     "aria-label": pack.description,
     "data-figure": pack.name,
@@ -116,8 +124,6 @@ export async function mount(holder, packed, given, host) {
     root.classList.toggle("ef-stale", Boolean(reason));
     if (reason) root.style.setProperty("--ef-plots", `${panels.offsetTop}px`);
   };
-  const controls = pack.controls.map((control) =>
-    makeControl(control, (value) => update({ values: { ...state.values, [control.name]: value } })));
   const editor = pack.pointSets && makeEditor({ pack, root, panels, state: () => state, update, say, signal: host.signal });
   const placing = makePlacing({ holder, root, panels, message, redraw }, host.signal);
   const tip = makeTooltip(root, panels);
@@ -135,12 +141,11 @@ export async function mount(holder, packed, given, host) {
 
   function redraw() {
     if (!scene) return;
-    drawReadout(readout, scene);
-    setText(note, scene.note);
+    if (scene.step) controls[0].endAt(scene.step.count);
     tip.hidden = true;
     // A lifted figure is drawn twice, since its room depends on its legend and its toolbar.
     for (let times = root.classList.contains("ef-lifted") ? 2 : 1; times; times--) {
-      drawPanels(panels, legend, scene, host.room?.(panels) ?? placing.room());
+      view.draw(scene, () => host.room?.(panels) ?? placing.room());
       editor?.refresh();
     }
   }
@@ -230,9 +235,9 @@ export async function mount(holder, packed, given, host) {
   root.append(...[
     placing.close,
     presets.length && html("div", { class: "ef-presets", role: "group", "aria-label": tr("Examples") }, presets),
-    controls.length && html("div", { class: "ef-controls" }, controls.map((control) => control.element)),
+    view.parts[0],
     free && html("p", { class: "ef-hint ef-until-live" }, tr("Press “Edit the data” below to set the greyed controls yourself.")),
-    readout, panels, legend, note,
+    ...view.parts.slice(1),
     html("div", { class: "ef-actions" }, editButton, host.links && (pack.inLibrary || !host.alwaysLive) && button(tr("Copy link"), copyLink), saving, placing.toggle),
     editor?.toolbar, editor?.hint,
     message,

@@ -1,71 +1,17 @@
-// Drawing a scene at its real size in pixels: its readout, and each panel's axes, legend or table.
+// Laying out a scene: its readout, its panels with their tables, and its legend.
 import { html, renew, setText, svg } from "./dom.js";
-import { FULL, drawMark, drawTags, faded, marker, stroke } from "./marks.js";
-import { tr } from "./words.js";
-
-const ruler = document.createElement("canvas").getContext("2d");
-
-function drawAxes(panel, at, box) {
-  const { em } = at;
-  const grid = !panel.marks.some((mark) => mark.kind === "regions") && !panel.editable;
-  const widest = Math.max(0, ...panel.x.ticks.map(([, name]) => at.measure(name)));
-  const numeric = panel.x.ticks.every(([, name]) => /^[−\d]/.test(name));
-  const crowded = (widest + 0.4 * em) * panel.x.ticks.length > box.width + widest;
-  const xTick = ([place, name], i) => {
-    const [x, y] = [at.x(place), box.y + box.height];
-    const words = crowded && !numeric ? name.split(" ") : [name];
-    return [
-      svg("path", { d: `M${x} ${y}v${0.3 * em}`, class: "ef-frame" }),
-      !(crowded && numeric && i % 2) && words.map((word, line) =>
-        svg("text", { x, y: y + (1.25 + line) * em, "text-anchor": "middle", class: "ef-tick" }, word)),
-    ];
-  };
-  const yTick = ([place, name]) => [
-    svg("path", { d: `M${box.x} ${at.y(place)}h${-0.3 * em}`, class: "ef-frame" }),
-    grid && svg("path", { d: `M${box.x} ${at.y(place)}h${box.width}`, class: "ef-grid" }),
-    svg("text", { x: box.x - 0.5 * em, y: at.y(place) + 0.3 * em, "text-anchor": "end", class: "ef-tick" }, name),
-  ];
-  const label = (text, transform) => svg("text", { transform, "text-anchor": "middle" }, text);
-  return [
-    panel.x.ticks.map(xTick),
-    panel.y.ticks.map(yTick),
-    svg("rect", { ...box, class: "ef-frame", "data-limits": [panel.x.low, panel.x.high, panel.y.low, panel.y.high] }),
-    label(panel.x.label, `translate(${box.x + box.width / 2} ${box.y + box.height + 2.5 * em})`),
-    label(panel.y.label, `translate(${0.9 * em} ${box.y + box.height / 2}) rotate(-90)`),
-  ];
-}
-
-function drawPlot(canvas, panel, width, height, em) {
-  const measure = (text) => ruler.measureText(text).width;
-  const widest = Math.max(1.2 * em, ...panel.y.ticks.map(([, name]) => measure(name)));
-  const left = panel.axes ? widest + (panel.y.label ? 2 : 0.8) * em : 0.3 * em;
-  const [top, right, bottom] = [0.5 * em, panel.axes ? 0.8 * em : left, panel.axes ? 2.9 * em : left];
-  const box = { x: left, y: top, width: width - left - right, height: height - top - bottom };
-  const at = {
-    x: (x) => box.x + (x / FULL) * box.width,
-    y: (y) => box.y + (1 - y / FULL) * box.height,
-    em,
-    measure,
-  };
-  // A nested <svg> clips what is in it. Points and words may overhang the frame.
-  const clipped = (drawn) => svg("svg", { ...box, viewBox: Object.values(box).join(" ") }, drawn);
-  const marks = panel.marks.map((mark) =>
-    ["points", "text"].includes(mark.kind) ? drawMark(mark, at) : clipped(drawMark(mark, at)));
-  canvas.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  canvas.setAttribute("aria-label", panel.axes ? tr("{title}: {y} against {x}", { title: panel.title, y: panel.y.label, x: panel.x.label }) : panel.title);
-  canvas.toggleAttribute("data-editable", panel.editable);
-  renew(canvas, [svg("g", {}, panel.axes && drawAxes(panel, at, box)), ...marks, svg("g", {}, drawTags(panel.marks, at))]);
-}
+import { faded, marker, stroke } from "./marks.js";
+import { drawPlot } from "./plots.js";
 
 function drawTable(panel) {
   const row = (cells, i) => html("tr", { class: panel.highlight.includes(i) && "ef-stressed" },
-    cells.map((cell) => html("td", {}, cell)));
+    cells.map((cell, j) => html("td", { class: panel.stressed?.includes(`${i},${j}`) && "ef-stressed" }, cell)));
   const head = html("tr", {}, panel.header.map((name) => html("th", { scope: "col" }, name)));
   return html("table", {}, html("thead", {}, head), html("tbody", {}, panel.rows.map(row)));
 }
 
 // The labelled marks of these panels, unless all of them have been `explained` already.
-function drawLegend(legend, panels, explained) {
+export function drawLegend(legend, panels, explained) {
   const marks = panels.flatMap((panel) => panel.marks).filter((mark) => mark.label);
   const labelled = new Map(marks.some((mark) => !explained.has(mark.label)) ? marks.map((mark) => [mark.label, mark]) : []);
   for (const label of labelled.keys()) explained.add(label);
@@ -101,13 +47,23 @@ function bestGrid(scene, total, room, em) {
   return grids.reduce((best, grid) => (grid.size > best.size + em ? grid : best));
 }
 
-// `room` is the height to fit into when the figure is lifted from the page. A panel keeps its element
+// The holder's element for a panel, with its title and its table or an <svg> to draw in. It is kept
 // from one scene to the next, so that a drag in it survives the redraw.
+export function cellFor(holder, panel, i) {
+  const parts = () => ["ef-title", "ef-table", "ef-legend"].map((name) => html("div", { class: name }));
+  const cell = holder.children[i] ?? holder.appendChild(html("div", {}, parts()));
+  const [title, body] = cell.children;
+  setText(title, panel.title);
+  if (panel.rows) body.replaceWith(html("div", { class: "ef-table", tabindex: 0 }, drawTable(panel)));
+  else if (body.tagName !== "svg") body.replaceWith(svg("svg", { role: "img" }));
+  return cell;
+}
+
+// `room` is the height to fit into when the figure is lifted from the page.
 export function drawPanels(holder, legend, scene, room) {
   const { fontSize, fontFamily } = getComputedStyle(holder);
   const [em, total, count] = [parseFloat(fontSize), holder.clientWidth, scene.panels.length];
   if (!total) return;
-  ruler.font = `${0.86 * em}px ${fontFamily}`;
   const fits = (n) => n % 1 === 0 && total >= n * (scene.columns > 3 ? 11.5 : 14.5) * em;
   const usual = [scene.columns, scene.columns / 2].find(fits) ?? 1;
   const { columns, rows, spans } = room ? bestGrid(scene, total, room, em) : { columns: usual, spans: true };
@@ -121,17 +77,14 @@ export function drawPanels(holder, legend, scene, room) {
   drawLegend(legend, columns > 1 || room ? scene.panels : [], explained);
 
   scene.panels.forEach((panel, i) => {
-    const parts = () => ["ef-title", "ef-table", "ef-legend"].map((name) => html("div", { class: name }));
-    const cell = holder.children[i] ?? holder.appendChild(html("div", {}, parts()));
-    const [title, body, ownLegend] = cell.children;
+    const cell = cellFor(holder, panel, i);
+    const [title, canvas, ownLegend] = cell.children;
     cell.className = wide(panel) ? "ef-panel ef-wide" : "ef-panel";
-    setText(title, panel.title);
     drawLegend(ownLegend, [panel], explained);
-    if (panel.rows) return body.replaceWith(html("div", { class: "ef-table", tabindex: 0 }, drawTable(panel)));
-    if (body.tagName !== "svg") body.replaceWith(svg("svg", { role: "img" }));
+    if (panel.rows) return;
     const width = wide(panel) ? total : (total - (columns - 1) * em) / columns;
     const tallest = room ? (room / rows) * (wide(panel) ? 0.62 : 1) - title.offsetHeight - 0.5 * em : 27 * em;
     const height = Math.min(Math.max(width * (room && panel.axes ? 1.05 : panel.aspect), 12.5 * em), Math.max(tallest, 6.5 * em));
-    drawPlot(cell.children[1], panel, width, height, em);
+    drawPlot(canvas, panel, width, height, em, fontFamily);
   });
 }

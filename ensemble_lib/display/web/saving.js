@@ -2,8 +2,8 @@
 // same on every screen and in both themes.
 import { button, html, svg } from "./dom.js";
 import { embeddedFonts } from "./fonts.js";
-import { drawPanels, drawReadout } from "./panels.js";
 import { copyAsVector } from "./vector.js";
+import { makeView } from "./view.js";
 import { tr } from "./words.js";
 
 const PNG_WIDTH = 2400;
@@ -16,23 +16,21 @@ const settingsOf = (pack, state) => [
   ...state.seed === pack.seed ? [] : [[tr("Seed"), state.seed]],
 ];
 
-async function drawSheet(scene, settings, fontFamily) {
-  const [readout, panels, legend] = ["readout", "panels", "legend"].map((name) => html("div", { class: `ef-${name}` }));
-  const sheet = html("div", { class: "ensemble-figure ef-sheet mathjax_ignore tex2jax_ignore", "aria-hidden": "true" },
-    html("div", { class: "ef-settings" }, settings.map(([label, value]) => html("span", {}, html("span", {}, label), html("b", {}, value)))),
-    readout, panels, legend, html("p", { class: "ef-note" }, scene.note));
+async function drawSheet(pack, scene, settings, fontFamily) {
+  const { parts, panels, draw } = makeView(pack,
+    html("div", { class: "ef-settings" }, settings.map(([label, value]) => html("span", {}, html("span", {}, label), html("b", {}, value)))));
+  const sheet = html("div", { class: "ensemble-figure ef-sheet mathjax_ignore tex2jax_ignore", "aria-hidden": "true" }, parts);
   sheet.style.fontFamily = `Arial, ${fontFamily}`; // nearly every machine has a font of Arial's widths
   document.body.append(sheet);
   try {
-    drawReadout(readout, scene);
-    drawPanels(panels, legend, scene, 0);
+    draw(scene);
     // A table cannot scroll in a picture, so the sheet grows until each is whole.
     const scrolls = (table) => table.scrollWidth > table.clientWidth + 1;
     while ([...panels.querySelectorAll(".ef-table")].some(scrolls) && sheet.offsetWidth < PNG_WIDTH) {
       sheet.style.minWidth = `${sheet.offsetWidth + 40}px`;
     }
     await document.fonts.ready;
-    drawPanels(panels, legend, scene, 0); // now that its width and its fonts are settled
+    draw(scene); // now that its width and its fonts are settled
     return copyAsVector(sheet);
   } finally {
     sheet.remove();
@@ -96,7 +94,7 @@ export function makeSaving(figure, signal) {
     setOpen(false);
     opener.focus({ preventScroll: true });
     try {
-      const picture = await drawSheet(figure.scene(), settingsOf(pack, figure.state()), getComputedStyle(root).fontFamily);
+      const picture = await drawSheet(pack, figure.scene(), settingsOf(pack, figure.state()), getComputedStyle(root).fontFamily);
       picture.prepend(svg("desc", {}, pack.description));
       const href = URL.createObjectURL(await makeFile(picture));
       html("a", { href, download: `${pack.name}.${ending}` }).click();

@@ -5,6 +5,7 @@ from ensemble_lib.figures.kit.controls import Choice, Preset, Slider, Toggle, si
 from ensemble_lib.figures.kit.figure import Figure
 from ensemble_lib.figures.kit.marks import Band, Bars, Line, Mark, Points, Regions, Rule, Text
 from ensemble_lib.figures.kit.palette import METHOD_COLORS, class_color, class_shape
+from ensemble_lib.figures.kit.players import AlgorithmLine, Player, Step
 from ensemble_lib.figures.kit.points import ANY_CLASSES, MELONS, TWO_CLASSES, PointSet
 from ensemble_lib.figures.kit.scene import Axis, Panel, Scene, TablePanel
 
@@ -13,6 +14,7 @@ __all__ = [
     "MELONS",
     "METHOD_COLORS",
     "TWO_CLASSES",
+    "AlgorithmLine",
     "Axis",
     "Band",
     "Bars",
@@ -22,6 +24,7 @@ __all__ = [
     "Line",
     "Mark",
     "Panel",
+    "Player",
     "PointSet",
     "Points",
     "Preset",
@@ -29,6 +32,7 @@ __all__ = [
     "Rule",
     "Scene",
     "Slider",
+    "Step",
     "TablePanel",
     "Text",
     "Toggle",

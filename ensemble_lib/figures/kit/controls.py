@@ -28,6 +28,7 @@ class Control:
     default: Any
     free: bool = False
     play: bool = False
+    pace: int = 0  #: the milliseconds of each step of Play, if they are not left to the renderer
 
     def __post_init__(self) -> None:
         self.default = self.values[0] if self.default is None else self.check(self.default)

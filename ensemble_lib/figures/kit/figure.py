@@ -31,6 +31,7 @@ class Figure:
         data: The point sets that the reader may choose from and edit, the first being shown.
         presets: Buttons that set several controls at once.
         seed: The seed to start from. A reader who is editing can draw another.
+        replaces: Figures that the book once had in this place. A link to one still opens it.
     """
 
     name: str
@@ -42,6 +43,7 @@ class Figure:
     data: Sequence[PointSet] = ()
     presets: Sequence[Preset] = ()
     seed: int = 0
+    replaces: Sequence["Figure"] = ()
 
     def __repr__(self) -> str:
         return tr("<Figure {!r}: pass it to ensemble_lib.display.show to see it>", self.name)
@@ -94,6 +96,11 @@ class Figure:
                 chosen = {self.controls[i].name: v for i, v in zip(order, values, strict=True)}
                 yield base | chosen, self.points(preset.data)
 
+    def prepared(self, data: PointSet | None, seed: int, values: Mapping[str, Any]) -> Any:
+        """What `prepare` returns for these points and controls."""
+        known = {**values, "data": data, "seed": seed}
+        return self._prepared(**{name: known[name] for name in self._asks[0] if name in known})
+
     @property
     def is_seeded(self) -> bool:
         """Whether the seed makes any difference."""
@@ -113,10 +120,8 @@ class Figure:
         return lru_cache(maxsize=32)(self.prepare)
 
     def _draw(self, known: Mapping[str, Any]) -> Scene:
-        for_prepare, for_scene = (
-            {n: known[n] for n in names if n in known} for names in self._asks
-        )
-        return self.scene(self._prepared(**for_prepare), **for_scene)
+        asked = {name: known[name] for name in self._asks[1] if name in known}
+        return self.scene(self.prepared(known["data"], known["seed"], known), **asked)
 
     def _points_alone(self, data: PointSet, reason: str) -> Scene:
         """The usual layout, emptied, so that a panel does not move from under a drag."""

@@ -75,6 +75,7 @@ class TablePanel:
     rows: Sequence[Sequence[object]]
     _: KW_ONLY
     highlight: Sequence[int] = ()  #: rows to stress
+    stressed: Sequence[tuple[int, int]] = ()  #: single cells to stress, as (row, column)
     wide: bool = False
 
     def data(self) -> Plain:
@@ -84,6 +85,7 @@ class TablePanel:
             "header": table.header,
             "rows": table.rows,
             "highlight": [*map(int, self.highlight)],
+            "stressed": [f"{row},{column}" for row, column in self.stressed],
         }
         return {"title": self.title, "wide": self.wide, "marks": []} | cells
 

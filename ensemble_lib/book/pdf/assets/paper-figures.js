@@ -2,7 +2,7 @@
 import { html } from "../../../display/web/dom.js";
 import { storedScene, unpack } from "../../../display/web/figure.js";
 import { fieldsOf, stateInLink } from "../../../display/web/links.js";
-import { drawPanels, drawReadout } from "../../../display/web/panels.js";
+import { makeView } from "../../../display/web/view.js";
 
 function settings(pack, state) {
   const items = pack.controls.map(({ name, label, kind, values, texts }) => {
@@ -28,17 +28,17 @@ const bench = html("div", { id: "bench" });
 
 function draw(pack, state, caption, place = "") {
   const scene = storedScene(pack, state);
-  const [readout, panels, legend] = ["readout", "panels", "legend"].map((name) => html("div", { class: `ef-${name}` }));
-  const across = scene.panels.length > 1 ? scene.columns : 1 + Boolean(scene.panels[0].wide);
+  const view = makeView(pack, settings(pack, state));
+  const { panels } = view;
+  const across = pack.isPlayer ? 3 : scene.panels.length > 1 ? scene.columns : 1 + Boolean(scene.panels[0].wide);
   const picture = html("figure", { class: "ensemble-figure", "data-across": Math.min(across, 3) },
-    settings(pack, state), readout, panels, legend, html("p", { class: "ef-note" }, scene.note), html("figcaption", {}, caption));
-  drawReadout(readout, scene);
+    view.parts, html("figcaption", {}, caption));
   bench.className = place;
   bench.replaceChildren(picture);
-  drawPanels(panels, legend, scene, 0);
+  view.draw(scene);
   while (picture.dataset.across < 3 && [...panels.children].some(isCrowded)) {
     picture.dataset.across++;
-    drawPanels(panels, legend, scene, 0);
+    view.draw(scene);
   }
   for (const blurred of panels.querySelectorAll("[filter]")) blurred.removeAttribute("filter"); // it would be printed as pixels
   return picture;

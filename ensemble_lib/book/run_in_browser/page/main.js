@@ -8,6 +8,7 @@ import { loadEditor } from "./editor.js";
 import { addHomeworkForm } from "./homework.js";
 import { libraryHost, whyNoPython } from "./python.js";
 import { askForReload, scriptsFitPage } from "./release.js";
+import { keepForLinks } from "./replaced.js";
 import { runCell } from "./running.js";
 import { drawSteps, keepVerdict } from "./steps.js";
 import { entryIds } from "./storage.js";
@@ -35,6 +36,7 @@ async function startPage({ notebook, cells: described, editor }) {
   for (const holder of article.querySelectorAll("[data-pack]")) {
     mountStored(holder, cells.find((cell) => cell.root.contains(holder))?.hostOfStored(holder) ?? libraryHost);
   }
+  article.querySelectorAll("template[data-replaced]").forEach(keepForLinks);
   if (!cells.length || (whyNoPython() && !entryIds().length)) return;
 
   article.append(makeWorkBox(notebook, cells));

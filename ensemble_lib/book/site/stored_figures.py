@@ -30,12 +30,16 @@ class StoredFigures:
 
     def __init__(self, pages: Path) -> None:
         self.packed: dict[str, str] = {}
+        self.algorithms: dict[str, list[dict[str, Any]]] = {}  #: each player's lines
         self._figures: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
         for page in sorted((pages / "chapters").glob("*.html"), reverse=True):
             for packed, start in reversed(HOLDER.findall(page.read_text("utf-8"))):
                 pack = json.loads(gzip.decompress(base64.b64decode(packed)))
                 self.packed[pack["name"]] = packed
                 self._figures[pack["name"]] = pack, json.loads(unescape(start))["values"]
+                if pack["isPlayer"]:
+                    scene = next(iter(pack["scenes"].values()))
+                    self.algorithms[pack["name"]] = scene["step"]["lines"]
 
     def states(self, link: str) -> list[State]:
         """The state that a link's fields name. `size=1..7` names one for each stop of a slider."""

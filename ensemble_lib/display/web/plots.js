@@ -1,0 +1,59 @@
+// Drawing one plot at its real size in pixels: its axes, and its marks within them.
+import { renew, svg } from "./dom.js";
+import { FULL, drawMark, drawTags } from "./marks.js";
+import { tr } from "./words.js";
+
+const ruler = document.createElement("canvas").getContext("2d");
+
+function drawAxes(panel, at, box) {
+  const { em } = at;
+  const grid = !panel.marks.some((mark) => mark.kind === "regions") && !panel.editable;
+  const widest = Math.max(0, ...panel.x.ticks.map(([, name]) => at.measure(name)));
+  const numeric = panel.x.ticks.every(([, name]) => /^[−\d]/.test(name));
+  const crowded = (widest + 0.4 * em) * panel.x.ticks.length > box.width + widest;
+  const xTick = ([place, name], i) => {
+    const [x, y] = [at.x(place), box.y + box.height];
+    const words = crowded && !numeric ? name.split(" ") : [name];
+    return [
+      svg("path", { d: `M${x} ${y}v${0.3 * em}`, class: "ef-frame" }),
+      !(crowded && numeric && i % 2) && words.map((word, line) =>
+        svg("text", { x, y: y + (1.25 + line) * em, "text-anchor": "middle", class: "ef-tick" }, word)),
+    ];
+  };
+  const yTick = ([place, name]) => [
+    svg("path", { d: `M${box.x} ${at.y(place)}h${-0.3 * em}`, class: "ef-frame" }),
+    grid && svg("path", { d: `M${box.x} ${at.y(place)}h${box.width}`, class: "ef-grid" }),
+    svg("text", { x: box.x - 0.5 * em, y: at.y(place) + 0.3 * em, "text-anchor": "end", class: "ef-tick" }, name),
+  ];
+  const label = (text, transform) => svg("text", { transform, "text-anchor": "middle" }, text);
+  return [
+    panel.x.ticks.map(xTick),
+    panel.y.ticks.map(yTick),
+    svg("rect", { ...box, class: "ef-frame", "data-limits": [panel.x.low, panel.x.high, panel.y.low, panel.y.high] }),
+    label(panel.x.label, `translate(${box.x + box.width / 2} ${box.y + box.height + 2.5 * em})`),
+    label(panel.y.label, `translate(${0.9 * em} ${box.y + box.height / 2}) rotate(-90)`),
+  ];
+}
+
+export function drawPlot(canvas, panel, width, height, em, fontFamily) {
+  ruler.font = `${0.86 * em}px ${fontFamily}`;
+  const measure = (text) => ruler.measureText(text).width;
+  const widest = Math.max(1.2 * em, ...panel.y.ticks.map(([, name]) => measure(name)));
+  const left = panel.axes ? widest + (panel.y.label ? 2 : 0.8) * em : 0.3 * em;
+  const [top, right, bottom] = [0.5 * em, panel.axes ? 0.8 * em : left, panel.axes ? 2.9 * em : left];
+  const box = { x: left, y: top, width: width - left - right, height: height - top - bottom };
+  const at = {
+    x: (x) => box.x + (x / FULL) * box.width,
+    y: (y) => box.y + (1 - y / FULL) * box.height,
+    em,
+    measure,
+  };
+  // A nested <svg> clips what is in it. Points and words may overhang the frame.
+  const clipped = (drawn) => svg("svg", { ...box, viewBox: Object.values(box).join(" ") }, drawn);
+  const marks = panel.marks.map((mark) =>
+    ["points", "text"].includes(mark.kind) ? drawMark(mark, at) : clipped(drawMark(mark, at)));
+  canvas.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  canvas.setAttribute("aria-label", panel.axes ? tr("{title}: {y} against {x}", { title: panel.title, y: panel.y.label, x: panel.x.label }) : panel.title);
+  canvas.toggleAttribute("data-editable", panel.editable);
+  renew(canvas, [svg("g", {}, panel.axes && drawAxes(panel, at, box)), ...marks, svg("g", {}, drawTags(panel.marks, at))]);
+}

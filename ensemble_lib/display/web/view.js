@@ -1,0 +1,19 @@
+// The elements that show a scene, in a figure, in a saved picture and on paper alike.
+import { html, setText } from "./dom.js";
+import { drawPanels, drawReadout } from "./panels.js";
+import { makeStage } from "./player.js";
+
+// Gives the `parts` in their order, the element of the `panels`, and draw(scene, room). `room` gives
+// the height that the plots may take, or 0. `above` is the controls, or a list of their settings.
+export function makeView(pack, above) {
+  const [readout, panels, legend] = ["readout", "panels", "legend"].map((name) => html("div", { class: `ef-${name}` }));
+  const note = html("p", { class: "ef-note", "aria-live": "polite" });
+  if (pack.isPlayer) return makeStage({ above, readout, panels, legend, note });
+  readout.setAttribute("aria-live", "polite");
+  function draw(scene, room = () => 0) {
+    drawReadout(readout, scene);
+    setText(note, scene.note);
+    drawPanels(panels, legend, scene, room());
+  }
+  return { parts: [above, readout, panels, legend, note], panels, draw };
+}

@@ -1,0 +1,390 @@
+"""AdaBoost, line by line."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from ensemble_lib import AdaBoostClassifier, DecisionStump
+from ensemble_lib.base.arrays import TIE, Bools, Floats
+from ensemble_lib.base.words import sentences, tr
+from ensemble_lib.ensembles.adaboost import distribution_from, weighted_error
+from ensemble_lib.figures.adaboost import rule_of
+from ensemble_lib.figures.kit import (
+    TWO_CLASSES,
+    AlgorithmLine,
+    Boundary,
+    Line,
+    Mark,
+    Panel,
+    Player,
+    PointSet,
+    Rule,
+    Step,
+    TablePanel,
+)
+from ensemble_lib.figures.kit.formulas import frac, number
+
+ROUNDS = 3
+SMALL = 999  # the largest denominator with which a weight is written as a fraction
+
+LINES = START, LOOP, TRY, KEEP, FIND, ADD, CHECK, WEIGH, SCALE, DIVIDE, JOIN, OUTPUT = (
+    AlgorithmLine("1", tr("Give all $m$ rows the same weight:"), r"\mathcal{D}_1(x) = 1/m"),
+    AlgorithmLine("2", tr("For each round"), r"t = 1, \dots, T"),
+    AlgorithmLine("3a", tr("Try each cut. A side answers its heavier class."), depth=1),
+    AlgorithmLine("3b", tr("Keep the stump $h_t$ whose mistakes weigh least."), depth=1),
+    AlgorithmLine("4a", tr("Find its mistakes, the rows with"), r"h_t(x) \ne f(x)", 1),
+    AlgorithmLine(
+        "4b",
+        tr("Add their weights:"),
+        r"\epsilon_t = \sum_{h_t(x) \ne f(x)} \mathcal{D}_t(x)",
+        depth=1,
+    ),
+    AlgorithmLine("5", tr("Discard $h_t$ and stop if"), r"\epsilon_t \ge 1/2", 1),
+    AlgorithmLine(
+        "6",
+        tr("Weigh the stump:"),
+        r"\alpha_t = \frac{1}{2} \ln \frac{1 - \epsilon_t}{\epsilon_t}",
+        depth=1,
+    ),
+    AlgorithmLine(
+        "7a", tr("Scale:"), r"u(x) = \mathcal{D}_t(x)\,e^{-\alpha_t\,f(x)\,h_t(x)}", depth=1
+    ),
+    AlgorithmLine(
+        "7b", tr("Normalise:"), r"\mathcal{D}_{t+1}(x) = u(x)/Z_t,\quad Z_t = \sum u(x)", depth=1
+    ),
+    AlgorithmLine(
+        "8",
+        tr("Add it to the vote:"),
+        r"H(x) = \alpha_1\,h_1(x) + \cdots + \alpha_t\,h_t(x)",
+        depth=1,
+    ),
+    AlgorithmLine("", tr("Output: the prediction is"), r"\operatorname{sign}(H(x))"),
+)
+
+
+def exact(value: float) -> str:
+    return number(value, largest=SMALL)
+
+
+def alike(*columns: Floats | Bools) -> list[Bools]:
+    """The groups of rows that agree in all of these columns, in the order of their first rows."""
+    table = np.column_stack(columns).round(12)
+    firsts = np.sort(np.unique(table, axis=0, return_index=True)[1])
+    return [(table == table[first]).all(axis=1) for first in firsts]
+
+
+def numbers_of(data: PointSet, chosen: Bools) -> str:
+    """Such as "1–6, 8, 9", or their count if that would not fit in a cell."""
+    parts = []
+    for _, run in groupby(enumerate(sorted(data.ids[chosen])), lambda pair: pair[1] - pair[0]):
+        ids = [str(one) for _, one in run]
+        parts += [f"{ids[0]}–{ids[-1]}"] if len(ids) > 2 else ids
+    text = ", ".join(parts)
+    return text if len(text) <= 26 else data.counted(int(chosen.sum()))
+
+
+@dataclass(frozen=True)
+class Run:
+    """The library's run, and all that its rounds share."""
+
+    model: AdaBoostClassifier
+    data: PointSet
+
+    @cached_property
+    def vote(self) -> Boundary:
+        return Boundary(self.model, self.data)
+
+    @cached_property
+    def answers(self) -> Floats:
+        """Round × row: each stump's ±1."""
+        return np.array([stump.predict(self.data.X) for stump in self.model.estimators_])
+
+    @cached_property
+    def scores(self) -> list[Floats]:
+        """H(x) before the first round, and after each."""
+        return [np.zeros(len(self.data.rows)), *self.model.staged_decision_function(self.data.X)]
+
+    def weights(self, t: int) -> Floats:
+        """𝒟_t. The record ends with the last round, so the one after it comes from the scores."""
+        if t <= len(self.model.rounds_):
+            return self.model.rounds_[t - 1].distribution
+        return distribution_from(np.ones(len(self.data.rows)), self.data.y * self.scores[-1])
+
+    def table(
+        self, header: Sequence[str], rows: list[list[str]], stressed: Sequence[tuple[int, int]] = ()
+    ) -> TablePanel:
+        """Filled up to the length of the run's longest, so that the plot keeps its size."""
+        longest = max(len(alike(*self.answers)), len(alike(*(self.answers * self.data.y))))
+        blank = [[""] * (len(header) + 1)] * (longest - len(rows))
+        header = [name.center(5, "\u2007") for name in header]  # so that empty columns keep a width
+        return TablePanel(
+            "", [self.data.nouns, *header], rows + blank, stressed=stressed, wide=True
+        )
+
+
+class RoundSteps:
+    """One round of the run, with a method for each of its lines."""
+
+    def __init__(self, run: Run, t: int) -> None:
+        self.run, self.t, self.data, self.D = run, t, run.data, run.weights(t)
+        self.record = run.model.rounds_[t - 1]
+        self.wrong = run.answers[t - 1] != run.data.y
+
+    def steps(self) -> list[Callable[[], Step]]:
+        found = [self.begin, self.try_cuts, self.keep, self.find, self.add, self.check]
+        shift = [self.weigh, self.scale, self.divide] if self.wrong.any() else [self.perfect]
+        return [*found, *shift, self.join]
+
+    def start(self) -> Step:
+        low, high = self.data.class_names
+        sentence = tr(
+            "The label $f(x)$ is $+1$ for {high} and $-1$ for {low}. "
+            "In the plot, a {noun}'s area shows its weight.",
+            high=high,
+            low=low,
+            noun=self.data.noun,
+        )
+        return self._step(START, f"$m = {len(self.D)},  𝒟_1(x) = {exact(self.D[0])}$", sentence)
+
+    def begin(self) -> Step:
+        heaviest = self.data.named(np.isclose(self.D, self.D.max()))
+        sentence = (
+            tr("Round {} uses the new weights. The greatest is on {}.", self.t, heaviest)
+            if self.t > 1
+            else tr("Each round adds one stump: a single cut, with $+1$ or $-1$ on each side.")
+        )
+        return self._step(LOOP, f"$t = {self.t},  T = {ROUNDS}$", sentence)
+
+    def try_cuts(self) -> Step:
+        working, best = [], []
+        for j, axis in enumerate((self.data.x_axis, self.data.y_axis)):
+            stump, error = self._best_on(j)
+            if stump.feature_ == 0:
+                working.append(f"{axis.label} ${stump.threshold_:.4g} \\to {exact(error)}$")
+                best.append(_cut(j, stump.threshold_))
+        sentence = tr(
+            "A cut lies midway between two neighbouring values, so there are {count}. Above is "
+            "each attribute's best cut, and the total weight of its mistakes.",
+            count=self.record.learner.tree_.n_tried[0],
+        )
+        return self._step(TRY, "\u2003".join(working), sentence, self._all_cuts(), *best)
+
+    def keep(self) -> Step:
+        errors = [self._best_on(j)[1] for j in (0, 1)]
+        sentence = sentences(
+            tr("It answers $+1$ in the green region and $-1$ in the orange one."),
+            tr("Of cuts that tie, the first attribute's lowest is kept.")
+            if abs(errors[0] - errors[1]) < TIE
+            else tr("The choice goes by the weight of the mistakes, not by their number."),
+        )
+        return self._step(
+            KEEP, f"$h_{self.t}$: {rule_of(self.record.learner, self.data)}", sentence
+        )
+
+    def find(self) -> Step:
+        working = f"$h_{self.t}(x) \\ne f(x)$: {self.data.named(self.wrong)}"
+        sentence = tr("The rings mark this stump's own mistakes. Earlier stumps play no part here.")
+        if self.t == 1:
+            sentence = tr("The rings mark the rows whose label differs from the stump's answer.")
+        return self._step(FIND, working, sentence)
+
+    def add(self) -> Step:
+        groups = [one for one in alike(self.D, self.wrong) if self.wrong[one].all()]
+        terms = " + ".join(f"{one.sum()} × {exact(self.D[one][0])}" for one in groups)
+        working = f"$ε_{self.t} = {terms}{' = ' * bool(terms)}{exact(self.record.error)}$"
+        sentence = tr("The stump's error is the total weight of its mistakes, not their number.")
+        return self._step(ADD, working, sentence)
+
+    def check(self) -> Step:
+        sentence = tr("The stump is better than a random guess, so the round goes on.")
+        return self._step(CHECK, f"$ε_{self.t} = {exact(self.record.error)} < 1/2$", sentence)
+
+    def weigh(self) -> Step:
+        error, half = self.record.error, frac(1, 2)
+        odds = f"{half} \\ln {frac(f'1 - {exact(error)}', exact(error))}"
+        simpler = f"{half} \\ln({exact((1 - error) / error)})"
+        working = f"$α_{self.t} = {odds} = {simpler} = {number(self.record.alpha)}$"
+        sentence = tr(
+            "This is the stump's weight in the vote. A smaller error gives a greater one."
+        )
+        return self._step(WEIGH, working, sentence)
+
+    def perfect(self) -> Step:
+        sentence = tr(
+            "With no mistake, the weight would be infinite. The library gives the stump one that "
+            "outvotes all the others, and stops."
+        )
+        return self._step(WEIGH, f"$α_{self.t} = {number(self.record.alpha)}$", sentence)
+
+    def scale(self) -> Step:
+        alpha, (down, up) = number(self.record.alpha), self._factors()
+        working = tr(
+            "right: {}\u2003wrong: {}", f"$e^{{-{alpha}}} = {down}$", f"$e^{{{alpha}}} = {up}$"
+        )
+        sentence = tr(
+            "$f(x) h_t(x)$ is $+1$ on a right row and $-1$ on a wrong one. So right rows' weights "
+            "are multiplied by {down}, and wrong rows' by {up}.",
+            down=down,
+            up=up,
+        )
+        return self._step(SCALE, working, sentence)
+
+    def divide(self) -> Step:
+        error, (down, up) = self.record.error, self._factors()
+        terms = f"{exact(1 - error)} × {down} + {exact(error)} × {up}"
+        sentence = tr(
+            "The weights add up to 1 again, and the mistakes hold half. For exact fractions, "
+            "divide a wrong row's $𝒟_t$ by $2ε_t$, and a right row's by $2(1 - ε_t)$."
+        )
+        return self._step(DIVIDE, f"$Z_{self.t} = {terms} = {number(self.record.z)}$", sentence)
+
+    def join(self) -> Step:
+        alphas = enumerate(self.run.model.estimator_weights_[: self.t], 1)
+        terms = " + ".join(f"{number(alpha)} h_{t}(x)" for t, alpha in alphas)
+        sentence = sentences(
+            tr("The vote answers $+1$ where $H(x)$ is above 0."),
+            tr("It gets {} wrong.", self.data.named(self.run.vote.wrong(self.t))),
+        )
+        return Step(JOIN, f"$H(x) = {terms}$", sentence, self._vote(), self._readout(JOIN))
+
+    def stop(self) -> Step:
+        """The round after this one found nothing to keep."""
+        sentence = tr(
+            "In the next round no stump is better than a random guess, so boosting stops."
+        )
+        return Step(
+            CHECK, f"$ε_{self.t + 1} \\ge 1/2$", sentence, self._vote(), self._readout(JOIN)
+        )
+
+    def output(self) -> Step:
+        row = int(np.argmax(np.ptp(self.run.answers, axis=0)))  # one on which the stumps disagree
+        terms = " ".join(
+            map("{:+.3f}".format, self.run.model.estimator_weights_ * self.run.answers[:, row])
+        )
+        terms = terms.replace(" +", " + ").replace(" -", " - ").lstrip("+")
+        sentence = tr(
+            "For {point}, the sign of this sum gives the answer {answer}. "
+            "Any new {noun} is classified in the same way.",
+            point=self.data.numbered(self.data.ids[row]),
+            answer=self.data.class_names[self.run.vote.codes()[row]],
+            noun=self.data.noun,
+        )
+        working = f"$H(x) = {terms} = {number(self.run.scores[-1][row])}$"
+        return Step(OUTPUT, working, sentence, self._vote(row), self._readout(JOIN))
+
+    def _step(self, line: AlgorithmLine, working: str, sentence: str, *cuts: Mark) -> Step:
+        """The weighted points and their table, with all that is known once this line is done."""
+
+        def past(other: AlgorithmLine) -> bool:
+            return LINES.index(line) >= LINES.index(other)
+
+        following = self.run.weights(self.t + 1)
+        columns = [self.D, following * self.record.z, following][: 1 + past(SCALE) + past(DIVIDE)]
+        area, wrong = np.clip(columns[-1] * len(self.D), 0.15, 9), self.wrong & past(FIND)
+        title, marks = tr("The weights going into round {}", self.t), [*cuts]
+        if past(KEEP):
+            stump = self.record.learner
+            title = tr("Stump {}: {}", self.t, rule_of(stump, self.data))
+            marks = [Boundary(stump, self.data).regions()]
+        plot = self.data.panel(
+            title, *marks, *self.data.dots(area), self.data.rings(wrong, size=area)
+        )
+
+        groups = alike(self.D, wrong)
+        cells = [_written([column[one][0] for one in groups]) for column in columns]
+        rows = []
+        for one, *weights in zip(groups, *cells, strict=True):
+            verdict = ("✗" if wrong[one][0] else "✓") * past(FIND)
+            rows.append([numbers_of(self.data, one), verdict, *weights, "", ""][:5])
+        column = {START: 2, LOOP: 2, FIND: 1, ADD: 2, SCALE: 3, DIVIDE: 4}.get(line)
+        chosen = [i for i, one in enumerate(groups) if line not in (FIND, ADD) or wrong[one][0]]
+        header = [_small("h", self.t), _small("𝒟", self.t), "u", _small("𝒟", self.t + 1)]
+        table = self.run.table(header, rows, [(i, column) for i in chosen if column])
+        return Step(line, working, sentence, [plot, table], self._readout(line))
+
+    def _vote(self, followed: int | None = None) -> list[Panel | TablePanel]:
+        vote, answers, H = self.run.vote, self.run.answers[: self.t], self.run.scores[self.t]
+        area = np.clip(self.run.weights(self.t + 1) * len(H), 0.15, 9)
+        marks = (
+            vote.regions(self.t),
+            *self.data.dots(area),
+            self.data.rings(vote.wrong(self.t), size=area),
+        )
+        groups, rows = alike(*answers), []
+        for one in groups:
+            votes = ["+1" if said > 0 else "−1" for said in answers[:, one][:, 0]]
+            said = self.data.class_names[vote.codes(self.t)[one][0]]
+            rows.append([numbers_of(self.data, one), *votes, number(H[one][0]), said])
+        header = [*(_small("h", t + 1) for t in range(self.t)), "H(x)", tr("answer")]
+        chosen = [i for i, one in enumerate(groups) if followed is None or one[followed]]
+        table = self.run.table(header, rows, [(i, self.t + 1) for i in chosen])
+        return [self.data.panel(tr("The vote after round {}", self.t), *marks), table]
+
+    def _readout(self, line: AlgorithmLine) -> dict[str, str]:
+        def once(other: AlgorithmLine, text: str) -> str:
+            return text if LINES.index(line) >= LINES.index(other) else "–"
+
+        return {
+            tr("Round"): str(self.t),
+            "ε": once(ADD, exact(self.record.error)),
+            "α": once(WEIGH, number(self.record.alpha)),
+            "Z": once(DIVIDE, number(self.record.z)) if self.wrong.any() else "–",
+        }
+
+    def _best_on(self, j: int) -> tuple[DecisionStump, float]:
+        column = self.data.X[:, [j]]
+        stump = DecisionStump().fit(column, self.data.y, self.D)
+        return stump, weighted_error(self.D, self.data.y, stump.predict(column))
+
+    def _all_cuts(self) -> Mark:
+        across, up = ((one[1:] + one[:-1]) / 2 for one in map(np.unique, self.data.X.T))
+        x, y = self.data.x_axis, self.data.y_axis
+        xs = [[at, at] for at in across] + [[x.low, x.high]] * len(up)
+        ys = [[y.low, y.high]] * len(across) + [[at, at] for at in up]
+        return Line(xs, ys, color="grey", width=0.6, opacity=0.5)
+
+    def _factors(self) -> list[str]:
+        return [number(np.exp(sign * self.record.alpha)) for sign in (-1, 1)]
+
+
+def _cut(j: int, at: float) -> Mark:
+    return Rule(x=None if j else at, y=at if j else None, color="blue", width=2.2, dash=False)
+
+
+def _small(letter: str, t: int) -> str:
+    return letter + "₀₁₂₃₄₅₆₇₈₉"[t]
+
+
+def _written(weights: list[float]) -> list[str]:
+    """A column as fractions if all are small, and otherwise as decimals."""
+    fractions = [*map(exact, weights)]
+    return [number(one, 4) for one in weights] if "." in "".join(fractions) else fractions
+
+
+def steps_of(data: PointSet) -> list[Callable[[], Step]]:
+    run = Run(AdaBoostClassifier(n_estimators=ROUNDS).fit(data.X, data.y), data)
+    rounds = [RoundSteps(run, t + 1) for t in range(len(run.model.rounds_))]
+    last = rounds[-1]
+    stopped = [last.stop] if len(rounds) < ROUNDS and last.wrong.any() else []
+    return [
+        rounds[0].start,
+        *(step for one in rounds for step in one.steps()),
+        *stopped,
+        last.output,
+    ]
+
+
+adaboost_steps = Player(
+    name="adaboost-steps",
+    caption=tr("AdaBoost with stumps. The line numbers are those of the textbook's Figure 8.3."),
+    description=tr(
+        "Three rounds of AdaBoost on the melons, one line of the algorithm at a time: a stump is "
+        "chosen, its error and its weight are computed, and the melons' weights are updated."
+    ),
+    lines=LINES,
+    prepare=steps_of,
+    data=TWO_CLASSES,
+)

@@ -1,0 +1,102 @@
+"""Words with `$formulas$` in them, as nested lists that the renderers draw.
+
+A player must work in a notebook and in a saved picture, where there is no MathJax. So its formulas
+keep to a small part of TeX, which the slides and the handout can also give to MathJax as it stands.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+#: Text, or a list of a kind ("math", "i", "sub", "sup", "stack", "frac" or "part") and its nodes.
+Node = Any
+
+LETTERS = {"alpha": "α", "gamma": "γ", "epsilon": "ε", "eta": "η", "lambda": "λ", "sigma": "σ"}
+SIGNS = {"le": "≤", "ge": "≥", "ne": "≠", "approx": "≈", "in": "∈", "notin": "∉", "cup": "∪"}
+SIGNS |= {"times": "×", "cdot": "·", "div": "÷", "dots": "…", "cdots": "⋯", "sum": "Σ"}
+SIGNS |= {"partial": "∂", "leftarrow": "←", "to": "→", "setminus": "∖", "emptyset": "∅"}
+SIGNS |= {",": "\u2009", "quad": "\u2003", "{": "{", "}": "}", "%": "%", "ell": "ℓ"}
+SIGNS |= {name: name for name in ("ln", "log", "exp", "arg", "min", "max")}
+ALPHABETS = {"mathcal": "SCRIPT", "mathbb": "DOUBLE-STRUCK", "mathfrak": "FRAKTUR"}
+UPRIGHT = "text", "operatorname", "mathrm"
+TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
+SMALL = {
+    "sub": str.maketrans("0123456789+−=ijkt", "₀₁₂₃₄₅₆₇₈₉₊₋₌ᵢⱼₖₜ", " "),
+    "sup": str.maketrans("0123456789+−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", " "),
+}
+
+
+def number(value: float, digits: int = 3, largest: int = 0) -> str:
+    """With these decimals, or as a fraction if it is one whose denominator is at most `largest`."""
+    exact = Fraction(value).limit_denominator(max(largest, 1))
+    text = str(exact) if abs(exact - value) < 1e-12 else f"{round(value, digits) + 0:.{digits}f}"
+    return text.replace("-", "−")
+
+
+def frac(above: object, below: object) -> str:
+    """The TeX of a fraction."""
+    return rf"\frac{{{above}}}{{{below}}}"
+
+
+@lru_cache(maxsize=256)
+def parsed(text: str) -> list[Node]:
+    """The nodes of words with formulas in them."""
+    return [
+        ["math", *_group(iter(TOKEN.findall(part)))] if place % 2 else part
+        for place, part in enumerate(text.split("$"))
+        if part
+    ]
+
+
+def as_text(nodes: list[Node]) -> str:
+    """The same on one line, with no markup."""
+    return "".join(node if isinstance(node, str) else _flattened(*node) for node in nodes)
+
+
+def _flattened(kind: str, *nodes: Node) -> str:
+    if kind == "frac":
+        parts = [as_text([one]) for one in nodes]
+        return "/".join(f"({one})" if re.search("[ /]", one) else one for one in parts)
+    text = as_text([*nodes[::-1]] if kind == "stack" else [*nodes])
+    if kind not in SMALL:
+        return text
+    if all(ord(letter) in SMALL[kind] for letter in text):
+        return text.translate(SMALL[kind])
+    return {"sub": "_", "sup": "^"}[kind] + (text if len(text) == 1 else f"({text})")
+
+
+def _group(tokens: Iterator[str]) -> list[Node]:
+    """Up to the closing brace. A space that is written is shown."""
+    nodes: list[Node] = []
+    while (token := next(tokens, "}")) != "}":
+        node, last = _node(token, tokens), nodes[-1] if nodes else None
+        if isinstance(node, str) and isinstance(last, str):
+            nodes[-1] += node
+        elif token == "^" and isinstance(last, list) and last[0] == "sub":
+            nodes[-1] = ["stack", node, last]
+        else:
+            nodes.append(node)
+    return nodes
+
+
+def _node(token: str, tokens: Iterator[str]) -> Node:
+    def argument() -> Node:
+        return _node(next(tokens), tokens)
+
+    if token == "{":
+        return ["part", *_group(tokens)]
+    if token in "_^":
+        return ["sub" if token == "_" else "sup", argument()]
+    if token[0] != "\\":
+        is_variable = token.isalpha() and token < "\u0400" and token != "Σ"
+        return ["i", token] if is_variable else token.replace("-", "−").replace("'", "′")
+    if (name := token[1:]) == "frac":
+        return ["frac", ["part", argument()], ["part", argument()]]
+    if name in UPRIGHT:
+        return as_text([argument()])
+    if name in ALPHABETS:
+        return unicodedata.lookup(f"MATHEMATICAL {ALPHABETS[name]} CAPITAL {as_text([argument()])}")
+    return ["i", LETTERS[name]] if name in LETTERS else SIGNS[name]
