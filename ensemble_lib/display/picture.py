@@ -19,12 +19,13 @@ from PIL import Image
 from ensemble_lib.base.printing import width
 from ensemble_lib.base.words import tr
 from ensemble_lib.display.plots import drawable, text_as_typed
+from ensemble_lib.figures.kit.formulas import as_text
 from ensemble_lib.figures.kit.marks import FULL, Plain
 
-INK = "#222832"
+INK, STRESS = "#222832", "#dce9f7"
 MARKERS = {"triangle": "^", "square": "s", "diamond": "D", "wedge": "v", "plus": "P", "cross": "X"}
 # In inches. The layout is fixed, not fitted to the text, so that a GIF's axes hold still.
-WIDTH, READOUT, FOOTER, TITLE, X_LABELS = 9.0, 0.45, 0.95, 0.4, 0.55
+WIDTH, READOUT, FOOTER, TITLE, X_LABELS, LINE = 9.0, 0.45, 0.95, 0.4, 0.55, 0.24
 #: A line may end after a word or a Chinese character, but punctuation stays with what it marks.
 UNBROKEN = re.compile(r"[（“]*(?:[^\s\u2e80-\u9fff\uff00-\uffef]{1,80}|\S)[，。、；：！？）”]*\s*")
 
@@ -46,12 +47,15 @@ def save_gif(scenes: Iterable[Plain], path: Path) -> None:
 
 def draw(scene: Plain) -> Figure:
     """The scene as a matplotlib figure that pyplot does not know of, and so never leaves open."""
-    rows = _rows(scene)
+    rows, step = _rows(scene), scene.get("step")
     heights = [max(_height(panel, WIDTH / len(row)) for panel in row) for row in rows]
-    total = READOUT + sum(heights) + FOOTER
+    above = LINE * (len(step["lines"]) + 2.5) if step else 0
+    total = above + READOUT + sum(heights) + FOOTER
     figure = Figure(figsize=(WIDTH, total))
     figure.set_layout_engine("none")
-    top = total - READOUT
+    if step:
+        _draw_algorithm(figure, step, total)
+    top = total - above - READOUT
     for row, height in zip(rows, heights, strict=True):
         top -= height
         for i, panel in enumerate(row):
@@ -64,7 +68,7 @@ def draw(scene: Plain) -> Figure:
     shown = [(scene["labels"].get(name, name), value) for name, value in scene["readout"]]
     readout = "     ".join(tr("{name}: {value}", name=name, value=value) for name, value in shown)
     size = min(11, 1150 / max(width(readout), 1))
-    figure.text(0.5, 1 - 0.28 / total, readout, ha="center", fontsize=size, color=INK)
+    figure.text(0.5, 1 - (above + 0.28) / total, readout, ha="center", fontsize=size, color=INK)
     note = _wrapped(scene["note"], 115)
     figure.text(0.5, 0.08 / total, note, ha="center", va="bottom", fontsize=9.5, color=INK)
     labelled = {m["label"]: m for panel in scene["panels"] for m in panel["marks"] if m["label"]}
@@ -73,6 +77,21 @@ def draw(scene: Plain) -> Figure:
         style: dict[str, Any] = {"ncols": 5, "frameon": False, "fontsize": 9.5}
         figure.legend(keys, list(labelled), loc="upper center", bbox_to_anchor=place, **style)
     return figure
+
+
+def _draw_algorithm(figure: Figure, step: Plain, total: float) -> None:
+    """A player's lines and the working of the one in hand, each as a line of plain text."""
+
+    def write(place: float, inches: float, text: str, stressed: bool) -> None:
+        box = {"facecolor": STRESS if stressed else "none", "edgecolor": "none", "pad": 2}
+        figure.text(inches / WIDTH, 1 - LINE * place / total, text, size=10.5, color=INK, bbox=box)
+
+    for place, line in enumerate(step["lines"]):
+        write(place + 1.3, 1.5, line["number"], False)
+        write(
+            place + 1.3, 1.9 + 0.25 * line["depth"], as_text(line["words"]), place == step["line"]
+        )
+    write(len(step["lines"]) + 1.9, 1.5, as_text(step["working"]), True)
 
 
 def _wrapped(text: str, room: int) -> str:
@@ -116,10 +135,9 @@ def _draw_table(axes: Axes, panel: Plain) -> None:
     axes.set_axis_off()
     table = axes.table([panel["header"], *panel["rows"]], loc="upper center", cellLoc="center")
     table.scale(1, 1.4)
-    for (row, _), cell in table.get_celld().items():
-        cell.set(
-            edgecolor="#ccc", facecolor="#dce9f7" if row - 1 in panel["highlight"] else "white"
-        )
+    for (row, column), cell in table.get_celld().items():
+        stressed = row - 1 in panel["highlight"] or f"{row - 1},{column}" in panel["stressed"]
+        cell.set(edgecolor="#ccc", facecolor=STRESS if stressed else "white")
 
 
 def _draw_panel(axes: Axes, panel: Plain) -> None:

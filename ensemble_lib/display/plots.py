@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from unicodedata import normalize
 
 import matplotlib
 from matplotlib import font_manager
@@ -64,7 +65,11 @@ def font_families() -> list[str]:
 
 
 def drawable(text: str) -> str:
-    """The text with a space for each control character, which has no glyph and breaks an SVG."""
+    """The text with a space for each control character, which has no glyph and breaks an SVG.
+
+    The font has no script letters such as 𝒟 either, so they become plain ones.
+    """
+    text = re.sub("[\U0001d400-\U0001d537]", lambda found: normalize("NFKC", found[0]), text)
     return re.sub("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
 
 

@@ -57,7 +57,8 @@ class Shown:
         if not sliders:
             raise InputError("This figure has no slider to play. Save it as .png or .svg.")
         played = max(sliders, key=lambda slider: slider.play)
-        save_gif((self._scene(**{played.name: value}) for value in played.values), path)
+        stops = played.values[: self._scene().get("step", {}).get("count")]
+        save_gif((self._scene(**{played.name: value}) for value in stops), path)
         return path
 
     def for_the_page(self) -> Plain:

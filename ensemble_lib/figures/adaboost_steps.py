@@ -11,7 +11,7 @@ from ensemble_lib import AdaBoostClassifier, DecisionStump
 from ensemble_lib.base.arrays import TIE, Bools, Floats
 from ensemble_lib.base.words import sentences, tr
 from ensemble_lib.ensembles.adaboost import distribution_from, weighted_error
-from ensemble_lib.figures.adaboost import rule_of
+from ensemble_lib.figures.adaboost import adaboost_sum, rule_of
 from ensemble_lib.figures.kit import (
     TWO_CLASSES,
     AlgorithmLine,
@@ -42,10 +42,10 @@ LINES = START, LOOP, TRY, KEEP, FIND, ADD, CHECK, WEIGH, SCALE, DIVIDE, JOIN, OU
         r"\epsilon_t = \sum_{h_t(x) \ne f(x)} \mathcal{D}_t(x)",
         depth=1,
     ),
-    AlgorithmLine("5", tr("Discard $h_t$ and stop if"), r"\epsilon_t \ge 1/2", 1),
+    AlgorithmLine("5", tr("If $\\epsilon_t \\ge 1/2$, discard $h_t$ and stop."), depth=1),
     AlgorithmLine(
         "6",
-        tr("Weigh the stump:"),
+        tr("Its weight in the vote:"),
         r"\alpha_t = \frac{1}{2} \ln \frac{1 - \epsilon_t}{\epsilon_t}",
         depth=1,
     ),
@@ -119,10 +119,12 @@ class Run:
         """Filled up to the length of the run's longest, so that the plot keeps its size."""
         longest = max(len(alike(*self.answers)), len(alike(*(self.answers * self.data.y))))
         blank = [[""] * (len(header) + 1)] * (longest - len(rows))
-        header = [name.center(5, "\u2007") for name in header]  # so that empty columns keep a width
-        return TablePanel(
-            "", [self.data.nouns, *header], rows + blank, stressed=stressed, wide=True
-        )
+        # Figure spaces give each column a width that its cells will not change.
+        header = [
+            self.data.nouns.center(20, "\u2007"),
+            *(one.center(6, "\u2007") for one in header),
+        ]
+        return TablePanel("", header, rows + blank, stressed=stressed, wide=True)
 
 
 class RoundSteps:
@@ -387,4 +389,5 @@ adaboost_steps = Player(
     lines=LINES,
     prepare=steps_of,
     data=TWO_CLASSES,
+    replaces=[adaboost_sum],
 )

@@ -47,9 +47,10 @@ addEventListener("afterprint", () => {
 // book's font arrived. A change to a property of the font makes it shape all the text again.
 document.fonts.addEventListener("loadingdone", ({ fontfaces }) => {
   if (!fontfaces.some((face) => face.family.includes("Book Chinese"))) return;
-  document.body.style.fontKerning = "none";
+  const rule = Object.assign(document.createElement("style"), { textContent: "* { font-kerning: none !important }" });
+  document.head.append(rule);
   document.body.getBoundingClientRect();
-  document.body.style.fontKerning = "";
+  rule.remove();
 });
 
 whenLoaded(async () => {
