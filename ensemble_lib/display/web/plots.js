@@ -5,25 +5,48 @@ import { tr } from "./words.js";
 
 const ruler = document.createElement("canvas").getContext("2d");
 
+// Gives the width of a tick's name, or of any words in a plot, until it is called for another font.
+export function measurer(em, fontFamily) {
+  ruler.font = `${0.86 * em}px ${fontFamily}`;
+  return (text) => ruler.measureText(text).width;
+}
+
+// The room round a plot's frame. A plot that `sharesY` leaves the words of its y axis to its neighbour.
+export function marginsOf(panel, em, measure) {
+  if (!panel.axes) return { left: 0.3 * em, right: 0.3 * em, top: 0.5 * em, bottom: 0.3 * em };
+  const widest = Math.max(1.2 * em, ...panel.y.ticks.map(([, name]) => measure(name)));
+  const left = panel.sharesY ? 0.5 * em : widest + (panel.y.label ? 2 : 0.8) * em;
+  return { left, right: 0.8 * em, top: 0.5 * em, bottom: 2.9 * em };
+}
+
+// Which of these ticks keep their numbers, so that none meets the one before. `reach` is the room that one takes.
+function spaced(ticks, place, reach) {
+  const clear = (kept) => kept.every((tick, i) => !i || Math.abs(place(tick[0]) - place(kept[i - 1][0])) >= (reach(tick[1]) + reach(kept[i - 1][1])) / 2);
+  return ticks.map((_, skip) => ticks.filter((_, i) => i % (skip + 1) === 0)).find(clear) ?? [];
+}
+
 function drawAxes(panel, at, box) {
   const { em } = at;
   const grid = !panel.marks.some((mark) => mark.kind === "regions") && !panel.editable;
   const widest = Math.max(0, ...panel.x.ticks.map(([, name]) => at.measure(name)));
-  const numeric = panel.x.ticks.every(([, name]) => /^[−\d]/.test(name));
+  const isNumeric = (axis) => axis.ticks.every(([, name]) => /^[−\d]/.test(name));
+  const numeric = isNumeric(panel.x);
+  const xNamed = numeric ? spaced(panel.x.ticks, at.x, (name) => at.measure(name) + 0.3 * em) : panel.x.ticks;
+  const yNamed = panel.sharesY ? [] : isNumeric(panel.y) ? spaced(panel.y.ticks, at.y, () => em) : panel.y.ticks;
   const crowded = (widest + 0.4 * em) * panel.x.ticks.length > box.width + widest;
   const xTick = ([place, name], i) => {
     const [x, y] = [at.x(place), box.y + box.height];
     const words = crowded && !numeric ? name.split(" ") : [name];
     return [
       svg("path", { d: `M${x} ${y}v${0.3 * em}`, class: "ef-frame" }),
-      !(crowded && numeric && i % 2) && words.map((word, line) =>
+      xNamed.includes(panel.x.ticks[i]) && words.map((word, line) =>
         svg("text", { x, y: y + (1.25 + line) * em, "text-anchor": "middle", class: "ef-tick" }, word)),
     ];
   };
-  const yTick = ([place, name]) => [
+  const yTick = ([place, name], i) => [
     svg("path", { d: `M${box.x} ${at.y(place)}h${-0.3 * em}`, class: "ef-frame" }),
     grid && svg("path", { d: `M${box.x} ${at.y(place)}h${box.width}`, class: "ef-grid" }),
-    svg("text", { x: box.x - 0.5 * em, y: at.y(place) + 0.3 * em, "text-anchor": "end", class: "ef-tick" }, name),
+    yNamed.includes(panel.y.ticks[i]) && svg("text", { x: box.x - 0.5 * em, y: at.y(place) + 0.3 * em, "text-anchor": "end", class: "ef-tick" }, name),
   ];
   const label = (text, transform) => svg("text", { transform, "text-anchor": "middle" }, text);
   return [
@@ -31,16 +54,13 @@ function drawAxes(panel, at, box) {
     panel.y.ticks.map(yTick),
     svg("rect", { ...box, class: "ef-frame", "data-limits": [panel.x.low, panel.x.high, panel.y.low, panel.y.high] }),
     label(panel.x.label, `translate(${box.x + box.width / 2} ${box.y + box.height + 2.5 * em})`),
-    label(panel.y.label, `translate(${0.9 * em} ${box.y + box.height / 2}) rotate(-90)`),
+    !panel.sharesY && label(panel.y.label, `translate(${0.9 * em} ${box.y + box.height / 2}) rotate(-90)`),
   ];
 }
 
 export function drawPlot(canvas, panel, width, height, em, fontFamily) {
-  ruler.font = `${0.86 * em}px ${fontFamily}`;
-  const measure = (text) => ruler.measureText(text).width;
-  const widest = Math.max(1.2 * em, ...panel.y.ticks.map(([, name]) => measure(name)));
-  const left = panel.axes ? widest + (panel.y.label ? 2 : 0.8) * em : 0.3 * em;
-  const [top, right, bottom] = [0.5 * em, panel.axes ? 0.8 * em : left, panel.axes ? 2.9 * em : left];
+  const measure = measurer(em, fontFamily);
+  const { left, right, top, bottom } = marginsOf(panel, em, measure);
   const box = { x: left, y: top, width: width - left - right, height: height - top - bottom };
   const at = {
     x: (x) => box.x + (x / FULL) * box.width,
