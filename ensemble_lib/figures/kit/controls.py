@@ -29,6 +29,7 @@ class Control:
     free: bool = False
     play: bool = False
     pace: int = 0  #: the milliseconds of each step of Play, if they are not left to the renderer
+    hidden: bool = False  #: no input is shown; it is kept because released links set it
 
     def __post_init__(self) -> None:
         self.default = self.values[0] if self.default is None else self.check(self.default)
