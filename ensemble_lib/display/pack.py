@@ -3,11 +3,12 @@
 import base64
 import gzip
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
 
 from ensemble_lib.figures.kit import Figure, Player, PointSet
+from ensemble_lib.figures.kit.factored import EVERY_STATE, Factored
 from ensemble_lib.figures.kit.live import library_figures
 from ensemble_lib.figures.kit.marks import Plain
 from ensemble_lib.figures.kit.points import MAX_POINTS
@@ -20,13 +21,10 @@ def pack(figure: Figure, start: Mapping[str, Any], ahead: bool = True) -> str:
     """
     marks: dict[str, int] = {}
     scenes: dict[str, Plain] = {}
-    for values, points in figure.states(start) if ahead else [(start, figure.points())]:
-        places = [control.values.index(values[control.name]) for control in figure.controls]
-        key = ",".join([points.name if points else "", *map(str, places)])
-        if key not in scenes:
-            scenes[key] = figure.draw(points, **values).data()
-            for panel in scenes[key]["panels"]:
-                panel["marks"] = [marks.setdefault(_json(m), len(marks)) for m in panel["marks"]]
+    for key, scene in _scenes(figure, start, ahead):
+        scenes[key] = scene
+        for panel in scene["panels"]:
+            panel["marks"] = [marks.setdefault(_json(m), len(marks)) for m in panel["marks"]]
 
     editable = figure.data and len(figure.data[0].rows) <= MAX_POINTS
     about = {
@@ -50,6 +48,20 @@ def pack(figure: Figure, start: Mapping[str, Any], ahead: bool = True) -> str:
     }
     text = f'{{"marks":[{",".join(marks)}],{_json(about)[1:]}'
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
+
+
+def _scenes(figure: Figure, start: Mapping[str, Any], ahead: bool) -> Iterator[tuple[str, Plain]]:
+    """Each scene once, with the key under which the renderer looks for it."""
+    if ahead and isinstance(figure, Factored):
+        yield EVERY_STATE, figure.tables()
+        return
+    seen = set()
+    for values, points in figure.states(start) if ahead else [(start, figure.points())]:
+        places = [control.values.index(values[control.name]) for control in figure.controls]
+        key = ",".join([points.name if points else "", *map(str, places)])
+        if key not in seen:
+            seen.add(key)
+            yield key, figure.draw(points, **values).data()
 
 
 def _plain_points(points: PointSet) -> Plain:

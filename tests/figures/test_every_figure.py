@@ -72,7 +72,8 @@ def test_a_boundary_over_points_can_be_edited():
         for place, panel in enumerate(figure.draw().data()["panels"])
         if {"regions", "points"} <= {mark["kind"] for mark in panel["marks"]}
     }
-    assert editable and [panel for panel in editable if not editable[panel]] == []
+    # A point on a slice has six more attributes, which no drag could set.
+    assert {name for (name, _), can in editable.items() if not can} == {"all-attributes"}
 
 
 @every_editable

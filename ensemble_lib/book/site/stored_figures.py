@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from ensemble_lib.book import BookError
+from ensemble_lib.figures.kit.factored import EVERY_STATE
 
 HOLDER = re.compile(r'data-pack="([^"]+)" data-state="([^"]+)"')
 
@@ -53,7 +54,7 @@ class StoredFigures:
         for chosen in product(*ranges):
             values = start | dict(zip(fields, chosen, strict=True))
             places = [str(one["values"].index(values[key])) for key, one in controls.items()]
-            if ",".join([data, *places]) not in pack["scenes"]:
+            if not {",".join([data, *places]), EVERY_STATE} & pack["scenes"].keys():
                 raise BookError(f"The state {link} is not one that the book computes ahead.")
             states.append(State(name, {"values": values, "data": data}, list(fields)))
         return states

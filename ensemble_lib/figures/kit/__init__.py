@@ -2,6 +2,7 @@
 
 from ensemble_lib.figures.kit.boundaries import Boundary
 from ensemble_lib.figures.kit.controls import Choice, Preset, Slider, Toggle, size_slider
+from ensemble_lib.figures.kit.factored import Factored
 from ensemble_lib.figures.kit.figure import Figure
 from ensemble_lib.figures.kit.marks import Band, Bars, Line, Mark, Points, Regions, Rule, Text
 from ensemble_lib.figures.kit.palette import METHOD_COLORS, class_color, class_shape
@@ -20,6 +21,7 @@ __all__ = [
     "Bars",
     "Boundary",
     "Choice",
+    "Factored",
     "Figure",
     "Line",
     "Mark",

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ensemble_lib.base.arrays import Data
+from ensemble_lib.base.arrays import Array, Data
 from ensemble_lib.base.words import tr
 from ensemble_lib.figures.kit.outline import smooth_outline
 from ensemble_lib.figures.kit.palette import COLORS, class_color
@@ -173,8 +173,6 @@ class Regions(Mark):
     smooth: bool = False  #: the cells are pixels, and the boundary does not follow their edges
 
     def _geometry(self, x: Scale, y: Scale) -> Plain:
-        shade = np.rint(np.clip(self.strength, 0, 1) * (SHADES - 1))
-        letters = FIRST_LETTER + (np.asarray(self.classes) + 1) * SHADES + shade
         colors = ["grey", *map(class_color, range(np.max(self.classes) + 1))]
         curve = {}
         if self.smooth:
@@ -184,11 +182,22 @@ class Regions(Mark):
             "kind": "regions",
             "x": x(self.x_edges),
             "y": y(self.y_edges),
-            "cells": letters.astype("<u4").tobytes().decode("utf-32-le"),
+            "cells": spelt(letters_of(self.classes, self.strength)),
             "first": FIRST_LETTER,
             "colors": [COLORS[color] for color in colors],
             "shades": np.linspace(0.1, 0.4, SHADES).round(2).tolist(),
         }
+
+
+def letters_of(classes: Data, strength: Data) -> Array:
+    """The code of the character that stands for each cell of some regions."""
+    shade = np.rint(np.clip(strength, 0, 1) * (SHADES - 1))
+    return np.asarray(FIRST_LETTER + (np.asarray(classes) + 1) * SHADES + shade, dtype="<u4")
+
+
+def spelt(letters: Array) -> str:
+    """Those characters, row after row."""
+    return letters.tobytes().decode("utf-32-le")
 
 
 #: The legend's entry for regions of NO_ANSWER.

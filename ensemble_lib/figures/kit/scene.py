@@ -23,11 +23,22 @@ class Axis:
     ticks: tuple[float, ...] | None = None
     names: tuple[str, ...] | None = None  #: what to write at the ticks, if not their values
     log: bool = False
+    categories: tuple[str, ...] = ()  #: given if all places near a whole number are one category
 
     @classmethod
     def of_names(cls, label: str, names: Sequence[str]) -> "Axis":
         """An axis with these names at 0, 1, 2, ..., as for bars."""
         return cls(label, -0.6, len(names) - 0.4, tuple(range(len(names))), tuple(names))
+
+    @classmethod
+    def of_categories(cls, label: str, names: Sequence[str]) -> "Axis":
+        """An axis that is cut into a band for each of these names."""
+        ticks = tuple(range(len(names)))
+        return cls(label, -0.5, len(names) - 0.5, ticks, tuple(names), categories=tuple(names))
+
+    def data(self) -> Plain:
+        """The plain form that the renderers read."""
+        return _axis_data(self)
 
     def scale(self, values: Data) -> list[int | None]:
         """Where values fall, from 0 at `low` to FULL at `high`. NaN gives None."""
@@ -56,8 +67,8 @@ class Panel:
         """The plain form that the renderers read."""
         return {
             "title": self.title,
-            "x": _axis_data(self.x),
-            "y": _axis_data(self.y),
+            "x": self.x.data(),
+            "y": self.y.data(),
             "marks": [mark.data(self.x.scale, self.y.scale) for mark in self.marks],
             "aspect": self.aspect,
             "wide": self.wide,
