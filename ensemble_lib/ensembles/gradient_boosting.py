@@ -26,16 +26,16 @@ def gradient_boosting(
 
     H has one column or, for three classes or more, one for each.
     """
-    start = best_constant(rows)  # H₀
+    start = best_constant(rows)  # line 1: H₀
     H, trees = np.tile(start, (len(rows), 1)), []
     damping = len(start) / max(len(start) - 1, 1)  # K trees move at once, but only K − 1 are free
-    for seed in seeds:
-        residuals, curvatures = loss_slopes(rows, H)  # step 1: the negative gradient
+    for seed in seeds:  # line 2
+        residuals, curvatures = loss_slopes(rows, H)  # line 3: the negative gradient
         for c in range(len(start)):
-            member = rows.with_values(residuals[:, c]).fit(tree, rows.weights, seed)  # step 2: fit
-            nodes, leaves = member.tree_, rows.leaves(member)  # step 3: set the leaves' answers
+            member = rows.with_values(residuals[:, c]).fit(tree, rows.weights, seed)  # line 4: fit
+            nodes, leaves = member.tree_, rows.leaves(member)  # line 5: set the leaves' answers
             nodes.answer = newton_steps(nodes, leaves, rows.weights * damping * curvatures[:, c])
-            H[:, c] += rate * nodes.answer[leaves]  # step 4: add the tree, shrunk by η
+            H[:, c] += rate * nodes.answer[leaves]  # line 6: add the tree, shrunk by η
             trees.append(member)
     return start, np.reshape(trees, (len(seeds), len(start)))  # H(x) = H₀ + η Σ h(x)
 

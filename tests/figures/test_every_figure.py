@@ -100,7 +100,8 @@ HARD_POINTS = {
 @every_editable
 @pytest.mark.parametrize("case", HARD_POINTS)
 def test_any_points_give_a_scene_that_keeps_them(figure, case):
-    rows = [(*row, number) for number, row in enumerate(HARD_POINTS[case], start=1)]
+    n_classes = len(figure.data[0].classes)  # just one, where a number is predicted
+    rows = [(x, y, c % n_classes, j) for j, (x, y, c) in enumerate(HARD_POINTS[case], start=1)]
     for end in (0, -1):
         values = {control.name: control.values[end] for control in figure.controls}
         scene = answer(figure, {"values": values, "rows": rows})
@@ -108,7 +109,7 @@ def test_any_points_give_a_scene_that_keeps_them(figure, case):
         drawn = {i for p in scene["panels"] for m in p["marks"] for i in m.get("ids", ())}
         assert drawn == {row[3] for row in rows}
         assert not {"nan", "nan%", "inf"} & set(words(scene))
-        if len({row[2] for row in rows}) < 2:
+        if len({row[2] for row in rows}) < min(2, n_classes):
             assert "left" in scene["note"]
 
 

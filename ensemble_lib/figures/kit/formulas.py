@@ -15,6 +15,7 @@ from typing import Any
 Node = Any
 
 LETTERS = {"alpha": "α", "gamma": "γ", "epsilon": "ε", "eta": "η", "lambda": "λ", "sigma": "σ"}
+LETTERS |= {"mu": "μ"}
 SIGNS = {"le": "≤", "ge": "≥", "ne": "≠", "approx": "≈", "in": "∈", "notin": "∉", "cup": "∪"}
 SIGNS |= {"times": "×", "cdot": "·", "div": "÷", "dots": "…", "cdots": "⋯", "sum": "Σ"}
 SIGNS |= {"partial": "∂", "leftarrow": "←", "to": "→", "setminus": "∖", "emptyset": "∅"}

@@ -1,0 +1,300 @@
+"""A boosting tree for regression, line by line."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ensemble_lib import GradientBoostingRegressor
+from ensemble_lib.base.arrays import TIE
+from ensemble_lib.base.words import sentences, tr
+from ensemble_lib.figures.boosting_steps import LOOP, added, bracketed, cuts_of, short
+from ensemble_lib.figures.kit import (
+    AlgorithmLine,
+    Axis,
+    Band,
+    Line,
+    Panel,
+    Player,
+    Points,
+    PointSet,
+    Rule,
+    Step,
+)
+from ensemble_lib.figures.kit.formulas import frac
+from ensemble_lib.figures.regression_points import REGRESSION_SETS
+
+ROUNDS, RATE = 4, 0.5
+
+LINES = INPUT, START, _, RESIDUALS, TRY, KEEP, LEAVES, SHRINK, ADD, MEASURE, OUTPUT = (
+    AlgorithmLine("", tr(r"Input: a rate $\eta$ and a loss, here"), r"\ell = (y - H)^2/2"),
+    AlgorithmLine("1", tr("Start at the best constant $H_0$, here the mean $y$.")),
+    LOOP,
+    AlgorithmLine(
+        "3",
+        tr(r"Pseudo-residuals $r = -\partial\ell/\partial{H}$, here"),
+        "y - H_{t-1}(x)",
+        depth=1,
+    ),
+    AlgorithmLine(
+        "4a",
+        tr(r"Try each cut. If $r$ has the means $\mu_L$ and $\mu_R$ on its sides,"),
+        r"E = \sum_L (r - \mu_L)^2 + \sum_R (r - \mu_R)^2",
+        depth=1,
+    ),
+    AlgorithmLine("4b", tr("The tree $h_t$ takes the cut with the least $E$."), depth=1),
+    AlgorithmLine("5", tr(r"Each leaf answers its best step, here its $\mu$."), depth=1),
+    AlgorithmLine("6a", tr("Shrink the answers to"), r"\eta\,h_t(x)", 1),
+    AlgorithmLine("6b", tr("Add them:"), r"H_t(x) = H_{t-1}(x) + \eta\,h_t(x)", 1),
+    AlgorithmLine("7", tr("Measure the loss, here"), r"\sum (y - H_t(x))^2/2", 1),
+    AlgorithmLine("", tr("Output:"), r"H_T(x) = H_0 + \eta\,h_1(x) + \cdots + \eta\,h_T(x)"),
+)
+
+
+class Run:
+    """The library's run, and all that its rounds share."""
+
+    def __init__(self, data: PointSet) -> None:
+        self.data, (self.x, self.y) = data, data.X.T
+        model = GradientBoostingRegressor(ROUNDS, RATE, max_depth=1).fit(self.x, self.y)
+        self.trees = [member.tree_ for member in model.estimators_[:, 0]]
+        cuts = sorted({tree.threshold[0] for tree in self.trees if len(tree) > 1})
+        #: The ends of the stretches on which every H_t is level.
+        self.ends = np.array([data.x_axis.low, *cuts, data.x_axis.high])
+        places = np.r_[self.x, self.ends[1:]]
+        stages = np.array([np.full(len(places), model.start_[0]), *model.staged_predict(places)])
+        #: H_0, H_1, ...: at the points, and on each stretch.
+        self.scores, self.levels = np.hsplit(stages, [len(self.x)])
+        self.residuals = self.y - self.scores
+        self.squares = np.sum(self.residuals**2, axis=1)
+        self.followed = int(np.abs(self.residuals[0]).argmax())  #: the row that is worked out
+        self.name = data.numbered(data.ids[self.followed])
+        self.rounds = [RoundSteps(self, t) for t in range(1, ROUNDS + 1)]
+
+    @cached_property
+    def error_axis(self) -> Axis:
+        errors = np.concatenate([self.squares, *(one.errors for one in self.rounds)])
+        ticks = sorted({float(f"{round(end, 4):.2g}") for end in (errors.min(), errors.max())})
+        shown = np.r_[errors, ticks]
+        margin = 0.12 * np.ptp(shown) + 1e-4
+        return Axis(tr("error E"), shown.min() - margin, shown.max() + margin, tuple(ticks))
+
+
+@dataclass(frozen=True)
+class Search:
+    """How far line 4a has come: the cuts that have been tried, and the one in hand."""
+
+    tried: slice
+    cut: int
+
+
+class RoundSteps:
+    """One round of the run, with a method for each of its lines."""
+
+    def __init__(self, run: Run, t: int) -> None:
+        self.run, self.t, self.data, self.tree = run, t, run.data, run.trees[t - 1]
+        self.r, every = run.residuals[t - 1], np.ones(len(run.x), dtype=bool)
+        # With g = r, h = 1 and no penalty, a cut's gain is the fall in the sum of squares.
+        self.cuts = cuts_of(run.x, self.r, 1.0 * every, 0, every)
+        self.errors = run.squares[t - 1] - self.cuts.gain
+        self.best = int(self.cuts.at.searchsorted(self.tree.threshold[0]))
+
+    def steps(self) -> list[Callable[[], Step]]:
+        first = [self.try_one] if self.t == 1 and len(self.errors) > 1 else []
+        grow = [self.residuals, *first, self.try_all, self.keep, self.leaves]
+        return [self.begin, *grow, self.shrink, self.add, self.measure]
+
+    def input(self) -> Step:
+        sentence = tr(
+            "The score $H(x)$ is to predict the label $y$ ({y}) from $x$ ({x}). "
+            "The loss $ℓ$ measures the error on one row.",
+            x=self.data.x_axis.label,
+            y=self.data.y_axis.label,
+        )
+        return self._step(INPUT, f"$η = {RATE}$", sentence)
+
+    def start(self) -> Step:
+        y, start = self.run.y, short(self.run.levels[0, 0])
+        sentence = tr("No other constant has a smaller loss. So far, the score ignores $x$.")
+        return self._step(START, f"$H_0 = {short(y.sum())}/{len(y)} = {start}$", sentence)
+
+    def begin(self) -> Step:
+        sentence = tr(
+            "Round {t} adds a stump, a tree with one cut, to correct $H_{before}$.",
+            t=self.t,
+            before=self.t - 1,
+        )
+        return self._step(LOOP, f"$t = {self.t},  T = {ROUNDS}$", sentence)
+
+    def residuals(self) -> Step:
+        row = self.run.followed
+        y, H = short(self.run.y[row]), bracketed(short(self.run.scores[self.t - 1, row]))
+        working = self._of_the_row(f"r = {y} - {H} = {short(self.r[row])}")
+        sentence = (
+            tr("The new tree is fitted to what all the earlier ones have left, and not to $y$.")
+            if self.t > 1
+            else tr(
+                "A row's loss falls if its score moves in the direction of $r$. Here "
+                "$r$ is the residual: the segment from the curve to the point."
+            )
+        )
+        return self._step(RESIDUALS, working, sentence)
+
+    def try_one(self) -> Step:
+        cut = (len(self.errors) - 1) // 2
+        G_L, H_L, G_R, H_R = (one[cut] for one in self.cuts[1:5])
+        sentence = tr(
+            "Take this cut. Its left side $L$ has $μ_L = {left}$, and its right side $R$ "
+            "has $μ_R = {right}$. The lower plot shows its error $E$.",
+            left=short(G_L / H_L),
+            right=short(G_R / H_R),
+        )
+        return self._step(TRY, self._error(cut), sentence, Search(slice(cut, cut + 1), cut))
+
+    def try_all(self) -> Step:
+        sentence = tr(
+            "A cut lies midway between two neighbouring values of $x$. Cuts tried: {count}. "
+            "The dashed level is the error with no cut, $Σ r^2$.",
+            count=len(self.errors),
+        )
+        last = len(self.errors) - 1
+        return self._step(TRY, self._error(last), sentence, Search(slice(None), last))
+
+    def no_cut(self) -> Step:
+        sentence = sentences(
+            tr("Every residual is 0.")
+            if len(self.errors)
+            else tr("All rows have the same $x$, so there is no cut."),
+            tr("This tree and all later ones answer 0."),
+        )
+        return self._step(TRY, f"$h_{self.t}(x) = 0$", sentence)
+
+    def keep(self) -> Step:
+        ties = np.sum(self.errors <= self.errors[self.best] + TIE * self.run.squares[self.t - 1])
+        sentence = sentences(
+            tr("No other cut fits the residuals better."),
+            tr("Of cuts that tie, the lowest is kept.")
+            if ties > 1
+            else tr("Its two sides are the tree's leaves."),
+        )
+        return self._step(KEEP, self._error(self.best), sentence)
+
+    def leaves(self) -> Step:
+        G_L, H_L, G_R, H_R = (short(one[self.best]) for one in self.cuts[1:5])
+        left, right = map(short, self.tree.answer[1:])
+        working = f"$μ_L = {frac(G_L, H_L)} = {left}$\u2003$μ_R = {frac(G_R, H_R)} = {right}$"
+        sentence = tr(
+            "Each is a leaf's sum of $r$ over its number of rows. "
+            "No other step gives a smaller loss."
+        )
+        return self._step(LEAVES, working, sentence)
+
+    def shrink(self) -> Step:
+        working = "\u2003".join(
+            f"${RATE} × {bracketed(short(answer))} = {short(RATE * answer)}$"
+            for answer in self.tree.answer[1:]
+        )
+        sentence = tr("The shaded steps shrink to a share $η$. Later trees can do the rest.")
+        return self._step(SHRINK, working, sentence)
+
+    def add(self) -> Step:
+        before, after = self.run.scores[self.t - 1 : self.t + 1, self.run.followed]
+        terms = added(map(short, [before, after - before]))
+        working = self._of_the_row(f"H_{self.t}(x) = {terms} = {short(after)}")
+        sentence = tr("The curve moves by the shrunken step of each leaf, at every $x$ in it.")
+        return self._step(ADD, working, sentence)
+
+    def measure(self) -> Step:
+        before, after = self.run.squares[self.t - 1 : self.t + 1]
+        working = f"$Σ (y - H_{self.t}(x))^2/2 = {short(after)}/2 = {short(after / 2)}$"
+        sentence = tr(
+            "Square the segments, add them up, and halve the sum. "
+            "Before this round the loss was {}.",
+            short(before / 2),
+        )
+        return self._step(MEASURE, working, sentence)
+
+    def output(self) -> Step:
+        scores = self.run.scores[:, self.run.followed]
+        terms = added(map(short, [scores[0], *np.diff(scores)]))
+        sentence = tr(
+            "That is the prediction for {point}. The curve gives it for any new $x$.",
+            point=self.run.name,
+        )
+        return self._step(OUTPUT, f"$H_{ROUNDS}(x) = {terms} = {short(scores[-1])}$", sentence)
+
+    def _of_the_row(self, formula: str) -> str:
+        return tr("{point}: {working}", point=self.run.name, working=f"${formula}$")
+
+    def _error(self, cut: int) -> str:
+        left = self.run.x <= self.cuts.at[cut]
+        parts = added(short(side.sum() * self.r[side].var()) for side in (left, ~left))
+        return f"$x ≤ {short(self.cuts.at[cut])}$:\u2002$E = {parts} = {short(self.errors[cut])}$"
+
+    def _step(
+        self, line: AlgorithmLine, working: str, sentence: str, search: Search | None = None
+    ) -> Step:
+        """Both plots, with all that is known once this line is done."""
+
+        def within(first: AlgorithmLine, last: AlgorithmLine = OUTPUT) -> bool:
+            return LINES.index(first) <= LINES.index(line) <= LINES.index(last)
+
+        run, data = self.run, self.data
+        search = Search(slice(None), self.best) if within(KEEP, MEASURE) else search
+        tried, in_hand = (search.tried, [search.cut]) if search else (slice(0), [])
+        cut = [Rule(x=self.cuts.at[one], color="blue", dash=False) for one in in_hand]
+        stage, measured = self.t - 1 + within(ADD), self.t - 1 + within(MEASURE)
+
+        along, curve = run.ends.repeat(2)[1:-1], run.levels[stage].repeat(2)
+        share = {LEAVES: 1 / RATE, SHRINK: 1}.get(line, 0)
+        step = share * (run.levels[self.t] - run.levels[self.t - 1]).repeat(2)
+        feet = run.scores[stage] if within(RESIDUALS, MEASURE) else run.y
+        marks = [
+            Band(along, curve, curve + step, color="teal", opacity=0.45, label=tr("leaf's step")),
+            Line(np.c_[run.x, run.x], np.c_[feet, run.y], color="gold", label="r"),
+            Line(along, curve + (0 if within(START) else np.nan), color="purple", label="H(x)"),
+            *data.dots(),
+            *cut,
+        ]
+        level = run.squares[measured] if measured or within(TRY) else np.nan
+        errors = [
+            Line(run.ends[[0, -1]], [level, level], color="grey", width=1.2, dash=True),
+            Points(self.cuts.at[tried], self.errors[tried], color="blue", size=0.2),
+            Points(self.cuts.at[in_hand], self.errors[in_hand], color="blue", size=0.7),
+            *cut,
+        ]
+        cut_axis = replace(data.x_axis, label=tr("place of the cut"))
+        panels = [
+            replace(data.panel("", *marks), wide=True),
+            Panel("", cut_axis, run.error_axis, errors, aspect=0.42, wide=True),
+        ]
+        readout = {
+            tr("Round"): str(self.t) if within(LOOP) else "–",
+            "η": str(RATE),
+            tr("Loss"): short(run.squares[measured] / 2) if within(START) else "–",
+        }
+        return Step(line, working, sentence, panels, readout)
+
+
+def steps_of(data: PointSet) -> list[Callable[[], Step]]:
+    rounds = Run(data).rounds
+    steps = [rounds[0].input, rounds[0].start]
+    for one in rounds:
+        if len(one.tree) == 1:
+            return [*steps, one.begin, one.residuals, one.no_cut, rounds[-1].output]
+        steps += one.steps()
+    return [*steps, rounds[-1].output]
+
+
+boosting_tree_steps = Player(
+    name="boosting-tree-steps",
+    caption=tr("Gradient boosting with stumps. “Here” means under the squared error."),
+    description=tr(
+        "Four rounds of a boosting tree that predicts the melons' sugar from their density, one "
+        "line at a time: a stump is fitted to the residuals, shrunk, and added to the curve."
+    ),
+    lines=LINES,
+    prepare=steps_of,
+    data=REGRESSION_SETS,
+)
