@@ -119,12 +119,8 @@ class Run:
         """Filled up to the length of the run's longest, so that the plot keeps its size."""
         longest = max(len(alike(*self.answers)), len(alike(*(self.answers * self.data.y))))
         blank = [[""] * (len(header) + 1)] * (longest - len(rows))
-        # Figure spaces give each column a width that its cells will not change.
-        header = [
-            self.data.nouns.center(20, "\u2007"),
-            *(one.center(6, "\u2007") for one in header),
-        ]
-        return TablePanel("", header, rows + blank, stressed=stressed, wide=True)
+        header, widths = [self.data.nouns, *header], [3.6, *[1] * len(header)]
+        return TablePanel("", header, rows + blank, stressed=stressed, widths=widths, wide=True)
 
 
 class RoundSteps:
