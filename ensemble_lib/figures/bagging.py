@@ -8,31 +8,25 @@ from ensemble_lib import BaggingClassifier, DecisionStump, DecisionTreeClassifie
 from ensemble_lib.base.arrays import Floats, Ints
 from ensemble_lib.base.words import tr, trc, trn
 from ensemble_lib.datasets import make_waveform
-from ensemble_lib.ensembles.bagging import OutOfBag
 from ensemble_lib.ensembles.members import answers
-from ensemble_lib.ensembles.vote import Vote
+from ensemble_lib.figures.juries import out_of_bag_vote as out_of_bag_vote  # for earlier notebooks
 from ensemble_lib.figures.kit import (
     ANY_CLASSES,
-    MELONS,
     METHOD_COLORS,
     Axis,
     Boundary,
     Choice,
     Figure,
     Line,
-    Mark,
     Panel,
     Points,
     PointSet,
     Rule,
     Scene,
     Slider,
-    class_color,
-    class_shape,
     size_slider,
 )
 from ensemble_lib.figures.kit.boundaries import codes_by_size
-from ensemble_lib.figures.kit.points import MAX_POINTS
 from ensemble_lib.figures.many_trees import bag_with_outlines, thin_lines
 from ensemble_lib.theory.bootstrap import in_bag_share
 
@@ -158,117 +152,6 @@ bagging_sizes = Figure(
     data=ANY_CLASSES,
 )
 
-
-BALLOTS = Axis("", -0.7, 9.7), Axis("", -4.7, 0.7)
-FIRST_ADDED = len(MELONS.rows) + 1
-
-
-def ballot_panel(bag: BaggingClassifier, data: PointSet, row: int, size: int) -> Panel:
-    """Ten trees to a line, each with its answer for one row unless it was trained on that row."""
-    said = np.concatenate(list(answers(bag.estimators_[:size], data.X[[row]], data.labels)))
-    saw, trees = bag.sample_counts_[:size, row] > 0, np.arange(size)
-    places = np.array([trees % 10, -(trees // 10)])
-    marks: list[Mark] = [
-        Points(*places[:, saw], color="grey", shape="cross", size=0.5, label=tr("saw it: no vote"))
-    ]
-    for code, name in enumerate(data.class_names):
-        votes = ~saw & (said == code)
-        hover = [tr("Tree {} says {}", t + 1, name) for t in trees[votes]]
-        color, shape = class_color(code), class_shape(code)
-        marks.append(
-            Points(*places[:, votes], color=color, shape=shape, size=2, label=name, hover=hover)
-        )
-    title = tr("The votes on {}, tree by tree", data.numbered(data.ids[row]))
-    return Panel(title, *BALLOTS, marks, axes=False)
-
-
-def bag_and_judge(data: PointSet, seed: int) -> tuple[BaggingClassifier, list[OutOfBag]]:
-    bag = BaggingClassifier(n_estimators=SIZE, random_state=seed).fit(data.X, data.y)
-    return bag, list(bag.staged_oob())
-
-
-def jury_scene(
-    judged_bag: tuple[BaggingClassifier, list[OutOfBag]],
-    data: PointSet,
-    melon: int,
-    later: int,
-    size: int,
-) -> Scene:
-    bag, estimates = judged_bag
-    estimate = estimates[size - 1]
-    judged, wrong = estimate.covered.sum(), np.sum(estimate.predictions != data.y[estimate.covered])
-    melons = data.name == MELONS.name
-    readout = {
-        tr("Never saw it"): "–",
-        tr("Melons with a vote") if melons else tr("Points with a vote"): tr(
-            "{} of {}", judged, len(data.rows)
-        ),
-        tr("Wrong out of bag"): tr("{} of {}", wrong, judged),
-    }
-    number = later if melon == FIRST_ADDED else melon
-    chosen = data.ids == number
-    if not chosen.any():
-        title = tr("There is no {}", data.numbered(number))
-        panels = [
-            data.panel(title, *data.dots(0.8)),
-            Panel(tr("No votes"), *BALLOTS, [], axes=False),
-        ]
-        note = tr(
-            "There is no {}. Choose another, or edit the data to add one.", data.numbered(number)
-        )
-        return Scene(panels, readout, note)
-    row = int(chosen.argmax())
-    voters = [bag.estimators_[t] for t in range(size) if not bag.sample_counts_[t, row]]
-    jury = Vote(voters, np.ones(len(voters)), bag.labels_)
-    area, name = np.where(chosen, 2.5, 0.8), data.named(chosen)
-    marks = [*data.dots(area), data.rings(chosen, tr("the one voted on"), area)]
-    note = tr(
-        "Every tree saw {}, so it has no out-of-bag vote and is left out of the estimate.", name
-    )
-    if voters:
-        verdict = data.labels.encode(jury.predict(data.X[chosen]))[0]
-        marks.insert(0, Boundary(jury, data).regions())
-        said = data.class_names[verdict]
-        if verdict == data.codes[row]:
-            note = tr("The trees that never saw {} call it {}, which is right.", name, said)
-        else:
-            note = tr("The trees that never saw {} call it {}, which is wrong.", name, said)
-    title = trn(
-        "The vote of the {n} tree that never saw it",
-        "The vote of the {n} trees that never saw it",
-        len(voters),
-    )
-    readout[tr("Never saw it")] = tr("{} of {}", len(voters), size)
-    return Scene([data.panel(title, *marks), ballot_panel(bag, data, row, size)], readout, note)
-
-
-def melon_slider() -> Slider:
-    """A stop for each melon, and a last one that hands the choice to the control `later`."""
-    slider = Slider("melon", tr("Melon"), range(1, FIRST_ADDED + 1), 7)
-    slider.texts[-1] = f"{FIRST_ADDED}+"
-    return slider
-
-
-out_of_bag_vote = Figure(
-    name="out-of-bag-vote",
-    caption=tr(
-        "Only the trees whose samples left the ringed melon out may vote on it, and the "
-        "boundary is theirs alone. For a melon that you add, move Melon to {}+.",
-        FIRST_ADDED,
-    ),
-    description=tr(
-        "One melon is chosen. One panel shows the boundary of the trees that never saw "
-        "it, and the other shows each tree's vote, with the trees that saw it crossed out."
-    ),
-    controls=[
-        melon_slider(),
-        size_slider(tr("Trees"), [3, 5, 11, 25, SIZE], SIZE),
-        Slider("later", tr("Added melon"), FIRST_ADDED + np.arange(MAX_POINTS), free=True),
-    ],
-    prepare=bag_and_judge,
-    scene=jury_scene,
-    data=ANY_CLASSES,
-)
 
 TRAINING_SETS, ROWS = 5, 150
 

@@ -75,11 +75,22 @@ def test_the_estimate_starts_too_high_and_comes_down():
 
 def test_a_removed_melon_is_not_replaced_by_its_neighbour():
     without = MELONS.with_rows([row for row in MELONS.rows if row[3] != 7])
-    assert out_of_bag_vote.draw(without, melon=7).note.startswith("There is no melon 7.")
+    assert out_of_bag_vote.draw(without, melon=7).note.startswith("There is no melon 7, so all")
     assert "never saw melon 8 " in out_of_bag_vote.draw(without, melon=8).note
 
 
-def test_every_added_melon_can_be_reached():
+def test_the_last_stop_shows_all_melons_and_follows_the_trees():
+    for size in (3, 50):
+        bag = BaggingClassifier(n_estimators=size, random_state=0).fit(MELONS.X, MELONS.y)
+        said = np.array([tree.predict(MELONS.X) for tree in bag.estimators_])
+        said[bag.sample_counts_ > 0] = 0
+        bars = out_of_bag_vote.draw(melon=18, size=size).panels[1].marks
+        assert [one.length.tolist() for one in bars] == [[*np.sum(said == c, 0)] for c in (-1, 1)]
+    note = out_of_bag_vote.draw(melon=18).note
+    assert note == "The out-of-bag vote gets melons 7, 13, 14 and 15 wrong."
+
+
+def test_a_released_link_to_an_added_melon_still_gives_its_vote():
     more = MELONS.with_rows([*MELONS.rows, (0.3, 0.4, 1, 18), (0.8, 0.1, 0, 21)])
     assert "never saw melon 18 " in out_of_bag_vote.draw(more, melon=18).note
     assert "never saw melon 21 " in out_of_bag_vote.draw(more, melon=18, later=21).note

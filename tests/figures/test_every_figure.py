@@ -29,7 +29,7 @@ def words(scene):
 
 @every_figure
 def test_both_ends_of_every_control_give_different_scenes(figure):
-    for control in figure.controls:
+    for control in [control for control in figure.controls if not control.hidden]:
         ends = [control.values[0], control.values[-1]]
         bases = [{}, *(preset.values for preset in figure.presets)]
         bases.append({other.name: other.values[-1] for other in figure.controls})

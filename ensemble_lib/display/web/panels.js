@@ -6,7 +6,7 @@ import { drawPlot } from "./plots.js";
 function drawTable(panel) {
   const row = (cells, i) => html("tr", { class: panel.highlight.includes(i) && "ef-stressed" },
     cells.map((cell, j) => html("td", { class: panel.stressed?.includes(`${i},${j}`) && "ef-stressed" }, cell)));
-  const head = html("tr", {}, panel.header.map((name, j) => html("th", { scope: "col", width: panel.widths?.[j] }, name)));
+  const head = html("tr", {}, panel.header.map((name) => html("th", { scope: "col" }, name)));
   return html("table", {}, html("thead", {}, head), html("tbody", {}, panel.rows.map(row)));
 }
 

@@ -51,10 +51,8 @@ class Grid:
     @cached_property
     def places(self) -> Floats:
         """Where to ask a model."""
-        x, y = ((edges[:-1] + edges[1:]) / 2 for edges in (self.x_edges, self.y_edges))
-        centres = np.empty((len(y), len(x), 2))
-        centres[:, :, 0], centres[:, :, 1] = x, y[:, None]
-        return np.concatenate([self.data.X, centres.reshape(-1, 2)])
+        centres = np.meshgrid(*((e[:-1] + e[1:]) / 2 for e in (self.x_edges, self.y_edges)))
+        return np.vstack([self.data.X, np.column_stack([c.ravel() for c in centres])])
 
     def codes(self, predicted: Data) -> Ints:
         """The class code of each prediction, and NO_ANSWER for a vote's rejection."""
@@ -79,8 +77,7 @@ def lead_of(scores: Floats) -> Floats:
 
 
 def _edges(axis: Axis, cuts: Floats) -> Floats:
-    inside = cuts[(axis.low < cuts) & (cuts < axis.high)].tolist()
-    return np.array(sorted({axis.low, *inside, axis.high}), dtype=float)
+    return np.unique(np.r_[axis.low, cuts[(axis.low < cuts) & (cuts < axis.high)], axis.high])
 
 
 def _trees(model: Any) -> list[Any] | None:
