@@ -31,7 +31,8 @@ def boundary(model: Any, X: Data, y: Data = None, names: Data = None) -> Shown:
     Args:
         model: Anything with `fit` and `predict`. A fitted model is drawn as it is; otherwise a
             copy is fitted on X and y.
-        X: Two numeric columns, or a `Dataset` of two, which brings its own y and names.
+        X: Two columns, or a `Dataset` of two, which brings its own y and names. A column of text
+            gets a band for each category, of which there may be 12.
         y: The labels.
         names: What to write on the two axes.
     """

@@ -25,7 +25,7 @@ class Shown:
         points = self.figure.points(self.edits.get("data"), self.edits.get("rows"))
         if points is None:
             raise InputError("The figure {!r} has no points.", self.figure.name)
-        return Dataset(points.X, points.y, [points.x_axis.label, points.y_axis.label])
+        return Dataset(points.table, points.y, [points.x_axis.label, points.y_axis.label])
 
     @property
     def readout(self) -> dict[str, str]:

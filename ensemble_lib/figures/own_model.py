@@ -7,18 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from ensemble_lib.base.arrays import Data
+from ensemble_lib.base.arrays import Array, Data, Ints
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Estimator
-from ensemble_lib.base.inputs import as_table, as_targets, column_names
+from ensemble_lib.base.inputs import as_table, as_targets, category_columns, column_names
 from ensemble_lib.base.words import sentences, tr
 from ensemble_lib.datasets import Dataset
 from ensemble_lib.ensembles.members import check_learner
-from ensemble_lib.figures.kit import MELONS, Boundary, Figure, PointSet, Scene, size_slider
+from ensemble_lib.figures.kit import MELONS, Axis, Boundary, Figure, PointSet, Scene, size_slider
+from ensemble_lib.figures.kit.columns import axis_of, dividers, places_of
 
 MOST_DRAWN = 600
 MOST_STOPS = 50
 MOST_CLASSES = 1000
+MOST_CATEGORIES = 12
 
 
 def boundary_figure(model: Any, X: Data, y: Data = None, names: Data = None) -> Figure:
@@ -26,21 +28,29 @@ def boundary_figure(model: Any, X: Data, y: Data = None, names: Data = None) -> 
     check_learner(model, classifies=True)
     data = _two_columns(X, y, names)
     frame = X if column_names(X) else None
+    points, note = _drawn_points(data, frame)
     fitted = _as_fitted(model, data, frame)
-    points, note = _drawn_points(data)
     named = X.feature_names if isinstance(X, Dataset) else column_names(X)
-    whole = Boundary(_matched_by_name(fitted, named, frame), points)
+    adapt = _adapter(fitted, named, frame)
+    whole = Boundary(_Adapted(fitted, adapt) if adapt else fitted, points)
     # Sizes crowd together at the start, where one more member changes most.
     top = whole.n_stages()
     sizes = np.r_[1:21, np.geomspace(21, max(top, 21), MOST_STOPS - 20).round()]
     stops = range(1, top + 1) if top <= MOST_STOPS else np.unique(sizes).astype(int).tolist()
 
     def prepare(data: PointSet) -> Boundary:
-        return whole if data == points else Boundary(_refit(model, data.X, data.y), data)
+        if data == points:
+            return whole
+        if not adapt or isinstance(model, Estimator):  # the library's trees are then drawn exactly
+            return Boundary(_refit(model, data.table, data.y), data)
+        return Boundary(_Adapted(_refit(model, adapt(data.table), data.y), adapt), data)
 
     def scene(boundary: Boundary, size: int | None = None) -> Scene:
         wrong = tr("{} of {}", boundary.wrong(size).sum(), len(boundary.data.rows))
         panel = boundary.panel(type(model).__name__, size)
+        if panel.x.categories or panel.y.categories:
+            regions, *rest = panel.marks
+            panel = replace(panel, marks=[regions, dividers(panel.x, panel.y), *rest])
         return Scene([panel], {tr("Drawn points wrong") if note else tr("Wrong"): wrong}, note)
 
     return Figure(
@@ -74,24 +84,38 @@ def _two_columns(X: Data, y: Data, names: Data) -> Dataset:
     names = [str(name) for name in (column_names(X) or default if names is None else names)]
     if len(names) != 2:
         raise InputError("Give two names, one for each column, not {}.", names)
-    for name, cells in zip(names, table.T, strict=True):
-        if table.dtype == object and any(isinstance(cell, str) for cell in cells):
-            raise InputError("The column {!r} holds text. Choose two numeric columns.", name)
     return Dataset(table, as_targets(y, len(table)), names)
 
 
-def _drawn_points(data: Dataset) -> tuple[PointSet, str]:
+def _axis(data: Dataset, j: int, rows: Ints, frame: Any) -> Axis:
+    """Categories stand in the order that pandas declares for them, or else as first seen."""
+    if j in category_columns(frame):
+        rows = rows[np.argsort(frame.iloc[rows, j].cat.codes.to_numpy())]
+    axis = axis_of(data.feature_names[j], data.X[rows, j])
+    if len(axis.categories) > MOST_CATEGORIES:
+        raise InputError(
+            "The column {name!r} has {count:,} categories, and an axis has room for {most}. "
+            "Merge the rare ones, or choose another column.",
+            name=axis.label,
+            count=len(axis.categories),
+            most=MOST_CATEGORIES,
+        )
+    return axis
+
+
+def _drawn_points(data: Dataset, frame: Any) -> tuple[PointSet, str]:
     """The rows that can be drawn, under their own row numbers, and a note on any left out."""
-    complete = np.flatnonzero(~np.isnan(data.X).any(axis=1))
+    complete = np.flatnonzero((data.X == data.X).all(axis=1))
     if not len(complete):
-        raise InputError("No row has a number in both columns, so there is nothing to draw.")
-    everything = PointSet.of(tr("your data"), replace(data, X=np.nan_to_num(data.X)))
+        raise InputError("No row has a value in both columns, so there is nothing to draw.")
+    everything = PointSet.of(tr("your data"), replace(data, X=np.zeros(data.X.shape)))
     if len(everything.classes) > MOST_CLASSES:
         raise InputError("y has over {} different values. A boundary needs classes.", MOST_CLASSES)
     drawn = np.sort(np.random.default_rng(0).permutation(complete)[:MOST_DRAWN])
-    plane = PointSet.of("", replace(data, X=data.X[complete], y=data.y[complete]))
-    rows = tuple(everything.rows[i] for i in drawn)
-    points = replace(everything, rows=rows, x_axis=plane.x_axis, y_axis=plane.y_axis)
+    x, y = (_axis(data, j, complete, frame) for j in (0, 1))
+    places = places_of(data.X[drawn], x, y).tolist()
+    rows = tuple((*at, *everything.rows[i][2:]) for at, i in zip(places, drawn, strict=True))
+    points = replace(everything, rows=rows, x_axis=x, y_axis=y)
     if points.rows == MELONS.rows and points.classes == MELONS.classes:
         points = replace(
             points, class_names=MELONS.class_names, noun=MELONS.noun, nouns=MELONS.nouns
@@ -125,15 +149,15 @@ def _refit(model: Any, X: Data, y: Data) -> Any:
     return model
 
 
-def _matched_by_name(model: Any, names: Data, frame: Any) -> Any:
-    """The model, made to take two columns in the order of these names."""
+def _adapter(model: Any, names: Data, frame: Any) -> Callable[[Array], Data] | None:
+    """What turns two columns, in the order of these names, into what the model takes."""
     known = list(getattr(model, "feature_names_in_", ()))
     if frame is not None and not (isinstance(model, Estimator) and known == names):
         # It gets a DataFrame, since it may pick its columns by name.
-        step = -1 if known == names[::-1] else 1
-        return _Adapted(model, lambda X: type(frame)(X[:, ::step], columns=names[::step]))
+        like = _rows_like(frame)
+        return lambda X: like(X).iloc[:, :: -1 if known == names[::-1] else 1]
     if not names or not known or known == list(names):
-        return model
+        return None
     if known[::-1] != list(names):
         raise InputError(
             "{model} was fitted on the columns {known}, not on {given}.",
@@ -141,7 +165,24 @@ def _matched_by_name(model: Any, names: Data, frame: Any) -> Any:
             known=known,
             given=list(names),
         )
-    return _Adapted(model, lambda X: X[:, ::-1])
+    return lambda X: X[:, ::-1]
+
+
+def _rows_like(frame: Any) -> Callable[[Array], Any]:
+    """What makes a DataFrame whose categories have the values and the type of this one's."""
+    row_of = [
+        {cell: i for i, cell in enumerate(cells) if isinstance(cell, str)}
+        for cells in as_table(frame).T
+    ]
+
+    def column(j: int, cells: Array) -> Data:
+        if not row_of[j]:
+            return cells.astype(float)
+        return frame.iloc[[row_of[j][cell] for cell in cells], j].reset_index(drop=True)
+
+    return lambda X: type(frame)({j: column(j, X[:, j]) for j in (0, 1)}).set_axis(
+        frame.columns, axis=1
+    )
 
 
 class _Adapted:

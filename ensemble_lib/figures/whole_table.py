@@ -28,7 +28,7 @@ from ensemble_lib.figures.kit import (
     class_shape,
     size_slider,
 )
-from ensemble_lib.figures.kit.columns import axis_of, cells_at, edges_of, places_of
+from ensemble_lib.figures.kit.columns import axis_of, cells_at, dividers, edges_of, places_of
 from ensemble_lib.figures.kit.marks import NO_ANSWER, letters_of, spelt
 from ensemble_lib.figures.kit.points import WRONG
 
@@ -156,6 +156,7 @@ def rings(method: str, x: str, y: str, size: int) -> Mark:
 def slice_panel(part: Callable[..., Any]) -> Panel:
     marks = [
         part(slice_frame, cells=slice_cells),
+        part(lambda x, y: dividers(AXES[x], AXES[y])),
         *[part(partial(projected, code)) for code in (0, 1)],
         part(held),
         part(rings),

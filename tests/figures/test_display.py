@@ -131,7 +131,12 @@ def test_boundary_refuses_what_it_cannot_draw():
     melons = load_watermelon("all")
     for cause, arguments in {
         "two columns": (DecisionTreeClassifier(), melons),
-        "'color' holds text": (DecisionTreeClassifier(), melons.select("color", "sugar")),
+        "'x₁' has 17 categories": (
+            DecisionTreeClassifier(),
+            [[f"no. {i}", i] for i in range(17)],
+            y,
+        ),
+        "No row has a value in both": (DecisionTreeClassifier(), [["a", None], ["", 1]], [0, 1]),
         "classifiers": (DecisionTreeRegressor(), X, y),
         "not its class": (DecisionTreeClassifier, X, y),
     }.items():

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ensemble_lib.base.arrays import Array, Floats
+from ensemble_lib.figures.kit.marks import Line, Mark
 from ensemble_lib.figures.kit.scene import Axis
 
 FILLED = 0.9  # the share of a category's width over which its points are spread
@@ -25,7 +26,17 @@ def edges_of(axis: Axis, cuts: Floats) -> Floats:
     """Where cells meet along an axis: between its categories, or else at the cuts."""
     if axis.categories:
         return np.arange(len(axis.categories) + 1) - 0.5
-    return np.unique(np.r_[axis.low, cuts[(axis.low < cuts) & (cuts < axis.high)], axis.high])
+    inside = cuts[(axis.low < cuts) & (cuts < axis.high)].tolist()
+    return np.array(sorted({axis.low, *inside, axis.high}), dtype=float)
+
+
+def dividers(x: Axis, y: Axis) -> Mark:
+    """Faint lines between the categories, which neighbours of one colour would not show."""
+    across, up = (np.arange(1, len(axis.categories)) - 0.5 for axis in (x, y))
+    ends = [[[at, at], [y.low, y.high]] for at in across] + [
+        [[x.low, x.high], [at, at]] for at in up
+    ]
+    return Line(*np.reshape(ends, (-1, 2, 2)).swapaxes(0, 1), color="grey", width=0.8, opacity=0.6)
 
 
 def cells_at(axis: Axis, places: Floats) -> Array:
@@ -34,6 +45,13 @@ def cells_at(axis: Axis, places: Floats) -> Array:
         return places
     bands = np.rint(places).clip(0, len(axis.categories) - 1).astype(np.intp)
     return np.array(axis.categories, dtype=object)[bands]
+
+
+def table_at(places: Floats, x: Axis, y: Axis) -> Array:
+    """The rows that lie at these places, as a model takes them."""
+    if not (x.categories or y.categories):
+        return places
+    return np.column_stack([cells_at(x, places[:, 0]), cells_at(y, places[:, 1])])
 
 
 def places_of(table: Array, x: Axis, y: Axis) -> Floats:
@@ -57,6 +75,7 @@ def places_of(table: Array, x: Axis, y: Axis) -> Floats:
             numbers = places[rows, banded.argmin()]
             lanes = max(LANES, side, np.unique(numbers, return_counts=True)[1].max())
             places[rows[numbers.argsort(kind="stable")], banded.argmax()] += _offsets(turn % lanes)
+    places[:, banded] = places[:, banded].round(3)  # a link spells them out
     return places
 
 

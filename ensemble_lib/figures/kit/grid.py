@@ -10,9 +10,9 @@ from ensemble_lib.base.arrays import Array, Data, Floats, Ints
 from ensemble_lib.ensembles.members import Constant
 from ensemble_lib.ensembles.rules import REJECT
 from ensemble_lib.ensembles.vote import Vote
+from ensemble_lib.figures.kit.columns import edges_of, table_at
 from ensemble_lib.figures.kit.marks import NO_ANSWER, Regions
 from ensemble_lib.figures.kit.points import PointSet
-from ensemble_lib.figures.kit.scene import Axis
 from ensemble_lib.learners.tree import is_own_tree
 
 PIXELS = 160  # along each side, for a model whose boundary is not made of thresholds
@@ -31,10 +31,13 @@ class Grid:
 
     @classmethod
     def of_pixels(cls, data: PointSet, pixels: int = PIXELS) -> "Grid":
-        """Equal cells."""
+        """Equal cells, or along an axis of categories one for each."""
         pixels = min(pixels, COARSE) if data.moving else pixels
-        x, y = (np.linspace(axis.low, axis.high, pixels + 1) for axis in (data.x_axis, data.y_axis))
-        return cls(data, x, y)
+        axes = data.x_axis, data.y_axis
+        banded = any(axis.categories for axis in axes)
+        pixels *= 5 if banded else 1  # there are few bands, and no curve is drawn through them
+        x, y = (np.linspace(a.low, a.high, (len(a.categories) or pixels) + 1) for a in axes)
+        return cls(data, x, y, smooth=not banded)
 
     @classmethod
     def for_model(cls, model: Any, data: PointSet, pixels: int = PIXELS) -> "Grid":
@@ -42,17 +45,21 @@ class Grid:
         if trees := _trees(model):
             feature = np.concatenate([tree.tree_.feature for tree in trees])
             cuts = np.concatenate([tree.tree_.threshold for tree in trees])
-            x, y = _edges(data.x_axis, cuts[feature == 0]), _edges(data.y_axis, cuts[feature == 1])
+            x, y = (
+                edges_of(data.x_axis, cuts[feature == 0]),
+                edges_of(data.y_axis, cuts[feature == 1]),
+            )
             if len(x) * len(y) <= (COARSE**2 if data.moving else MOST_CELLS):
                 return cls(data, x, y, smooth=False)
             return replace(cls.of_pixels(data, pixels), smooth=False)
         return cls.of_pixels(data, pixels)
 
     @cached_property
-    def places(self) -> Floats:
+    def places(self) -> Array:
         """Where to ask a model."""
         centres = np.meshgrid(*((e[:-1] + e[1:]) / 2 for e in (self.x_edges, self.y_edges)))
-        return np.vstack([self.data.X, np.column_stack([c.ravel() for c in centres])])
+        places = np.vstack([self.data.X, np.column_stack([c.ravel() for c in centres])])
+        return table_at(places, self.data.x_axis, self.data.y_axis)
 
     def codes(self, predicted: Data) -> Ints:
         """The class code of each prediction, and NO_ANSWER for a vote's rejection."""
@@ -74,10 +81,6 @@ def lead_of(scores: Floats) -> Floats:
     """How far each row's highest score is ahead of its next."""
     top = scores if scores.shape[1] == 2 else np.sort(scores, axis=1)[:, -2:]
     return abs(top[:, -1] - top[:, 0])
-
-
-def _edges(axis: Axis, cuts: Floats) -> Floats:
-    return np.unique(np.r_[axis.low, cuts[(axis.low < cuts) & (cuts < axis.high)], axis.high])
 
 
 def _trees(model: Any) -> list[Any] | None:

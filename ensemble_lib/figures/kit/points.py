@@ -21,6 +21,7 @@ from ensemble_lib.datasets import (
     make_three_classes,
     make_xor,
 )
+from ensemble_lib.figures.kit.columns import axis_of, cells_at, places_of, table_at
 from ensemble_lib.figures.kit.marks import Mark, Points
 from ensemble_lib.figures.kit.palette import class_color, class_shape
 from ensemble_lib.figures.kit.scene import Axis, Panel
@@ -54,8 +55,8 @@ class PointSet:
         """The points of a two-column data set, numbered from 1."""
         labels = Labels.of(data.y)
         codes, numbers = labels.encode(data.y).tolist(), range(1, len(data.y) + 1)
-        rows = tuple(zip(*data.X.T.tolist(), codes, numbers, strict=True))
-        x, y = axes or map(_axis_around, data.feature_names, data.X.T)
+        x, y = axes or map(axis_of, data.feature_names, data.X.T)
+        rows = tuple(zip(*places_of(data.X, x, y).T.tolist(), codes, numbers, strict=True))
         classes = tuple(labels.classes.tolist())
         names = ("−1", "+1") if classes == (-1, 1) else tuple(map(str, classes))
         return cls(english(name), rows, x, y, classes, names, title=name)
@@ -64,6 +65,11 @@ class PointSet:
     def X(self) -> Floats:
         """The coordinates."""
         return np.array([row[:2] for row in self.rows], dtype=float).reshape(-1, 2)
+
+    @property
+    def table(self) -> Array:
+        """The points as a model takes them: `X`, with text for an axis of categories."""
+        return table_at(self.X, self.x_axis, self.y_axis)
 
     @property
     def codes(self) -> Ints:
@@ -172,13 +178,10 @@ class PointSet:
 
 def _coordinates(axis: Axis, values: list[float]) -> list[str]:
     """With as many decimals as a drag along this axis can set."""
+    if axis.categories:
+        return [f"{axis.label} {name}" for name in cells_at(axis, np.array(values))]
     decimals = max(0, math.ceil(2.5 - math.log10(axis.high - axis.low)))
     return [f"{axis.label} {round(value, decimals):.16g}" for value in values]
-
-
-def _axis_around(label: str, values: Floats) -> Axis:
-    margin = 0.07 * float(np.ptp(values)) or max(1.0, abs(float(values[0])) / 10)
-    return Axis(label, values.min() - margin, values.max() + margin)
 
 
 def _in_unit_square(name: str, data: Dataset) -> PointSet:
