@@ -7,6 +7,7 @@ import { followLinks } from "./following.js";
 import { makePlacing } from "./placing.js";
 import { makeEditor } from "./editing.js";
 import { makeSaving } from "./saving.js";
+import { storedScene } from "./stored.js";
 import { makeView } from "./view.js";
 import { tr } from "./words.js";
 
@@ -24,26 +25,6 @@ function unpackInTurn(text) {
   const pack = unpack(text);
   unpackedSoFar = Promise.allSettled([unpackedSoFar, pack]).then(() => {});
   return unpackedSoFar.then(() => pack);
-}
-
-// A figure with very many states has one scene, "*". Any value in it may be a `table`, with an
-// entry for each combination of the controls that it goes `by`. See kit/factored.py.
-function lookUp(value, controls, places) {
-  if (value?.by) return value.table[value.by.reduce((entry, i) => entry * controls[i].values.length + places[i], 0)];
-  if (!value || typeof value !== "object") return value;
-  const inner = (part) => lookUp(part, controls, places);
-  return Array.isArray(value) ? value.map(inner) : Object.fromEntries(Object.entries(value).map(([key, part]) => [key, inner(part)]));
-}
-
-export function storedScene(pack, state) {
-  const places = pack.controls.map((control) => control.values.indexOf(state.values[control.name]));
-  // A player's first control is its step. One that is past the end of the run shows the last.
-  const steps = pack.scenes[[state.data, 0, ...places.slice(1)]]?.step?.count;
-  if (steps) places[0] = Math.min(places[0], steps - 1);
-  const scene = !state.rows && state.seed === pack.seed && (pack.scenes[[state.data, ...places]] ?? pack.scenes["*"]);
-  const withMarks = (panel) => ({ ...panel, marks: panel.marks.map((index) => pack.marks[index]) });
-  const whole = scene && { ...scene, panels: scene.panels.map(withMarks) };
-  return pack.scenes["*"] ? lookUp(whole, pack.controls, places) : whole;
 }
 
 function makeTooltip(root, panels) {

@@ -1,7 +1,8 @@
 // Figures on paper: each at its place, and a small picture of every other state that the text names.
 import { html } from "../../../display/web/dom.js";
-import { storedScene, unpack } from "../../../display/web/figure.js";
+import { unpack } from "../../../display/web/figure.js";
 import { fieldsOf, stateInLink } from "../../../display/web/links.js";
+import { storedScene } from "../../../display/web/stored.js";
 import { makeView } from "../../../display/web/view.js";
 
 function settings(pack, state) {
