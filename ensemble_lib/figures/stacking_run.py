@@ -1,0 +1,128 @@
+"""The stack that the player goes through: the library's run, its plot and its table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ensemble_lib import DecisionTreeClassifier, KNeighborsClassifier, StackingClassifier
+from ensemble_lib.base.arrays import Bools, Floats, Ints
+from ensemble_lib.base.errors import InputError
+from ensemble_lib.base.words import tr
+from ensemble_lib.ensembles.rows import Rows
+from ensemble_lib.figures.kit import Boundary, Line, Mark, Panel, Points, PointSet, TablePanel
+from ensemble_lib.figures.kit.formulas import number
+from ensemble_lib.learners.neighbours import nearest
+
+FOLDS, NEAREST = 5, 3
+PIXELS = 110
+WIDEST = 17  # how many rows of D′ a phone can show side by side
+NEW = 0.85, 0.44  # where the new point lies, as a share of each axis
+
+
+class Run:
+    """A tree and nearest neighbours, stacked by the library."""
+
+    def __init__(self, data: PointSet, seed: int) -> None:
+        if len(data.rows) < FOLDS:
+            raise InputError("Five folds need at least five {}. Add some, or undo.", data.nouns)
+        self.data = data
+        self.learners = DecisionTreeClassifier(), KNeighborsClassifier(NEAREST)
+        self.model = StackingClassifier(self.learners, cv=FOLDS, random_state=seed)
+        self.model.fit(data.X, data.y)
+        self.rows = Rows(data.X, data.codes, np.ones(len(data.rows)), data.labels)
+        self.folds = self.rows.folds(FOLDS, seed)
+        #: Each row's fold, from 0.
+        self.fold = np.zeros(len(data.rows), dtype=np.intp)
+        for fold, (_, held) in enumerate(self.folds):
+            self.fold[held] = fold
+        #: D′: each member's probability of class 1, and the label.
+        self.table = np.column_stack([self.model.meta_features_[:, 1::2], data.codes])
+        self.w: Floats = self.model.final_estimator_.coef_[1]
+        self.b: float = self.model.final_estimator_.intercept_[1]
+        axes = zip((data.x_axis, data.y_axis), NEW, strict=True)
+        self.new = np.round([[axis.low + at * (axis.high - axis.low) for axis, at in axes]], 2)
+        self._drawn: dict[tuple[int, int | None], Boundary] = {}
+
+    def member(self, i: int, without: int | None = None) -> Boundary:
+        """Member i, or its copy without a fold. The run discards those, so it is fitted again."""
+        if (i, without) not in self._drawn:
+            model: Any = self.model.estimators_[i]
+            if without is not None:
+                model = self.rows[self.folds[without][0]].fit(self.learners[i])
+            self._drawn[i, without] = Boundary(model, self.data, PIXELS)
+        return self._drawn[i, without]
+
+    def stack(self) -> Boundary:
+        return Boundary(self.model, self.data, PIXELS)
+
+    def neighbours(self, asked: Floats, without: int | None = None) -> Ints:
+        """Each place's nearest rows, outside this fold."""
+        kept = np.flatnonzero(self.fold != without)
+        return kept[nearest(asked, self.data.X[kept], NEAREST)]
+
+    def plot(
+        self,
+        title: str,
+        model: Boundary | None = None,
+        *,
+        without: int | None = None,
+        wrong: Bools | None = None,
+        linked: Floats | None = None,
+        new: bool = False,
+    ) -> Panel:
+        """The points over a model's regions. Lines join `linked` places to their neighbours."""
+        data, marks = self.data, list[Mark]([model.regions()] if model else [])
+        if linked is not None:
+            ends = data.X[self.neighbours(linked, without).ravel()]
+            xs, ys = np.stack([linked.repeat(NEAREST, axis=0), ends], axis=1).transpose(2, 0, 1)
+            marks.append(Line(xs, ys, color="blue", width=1.6))
+        marks += [
+            *data.dots(hollow=self.fold == without),
+            Points([], [], hollow=True, label=tr("held out")),
+            data.rings(np.zeros(len(data.rows), dtype=bool) if wrong is None else wrong),
+            Points(*self.new[: int(new)].T, shape="diamond", size=1.5, text=["x"] * new),
+        ]
+        return data.panel(title, *marks)
+
+    def grid(
+        self, filled: int | None, fold: int | None = None, stressed: Sequence[int] = ()
+    ) -> TablePanel:
+        """D′ on its side, with its first `filled` pieces: one for each column of each fold.
+
+        If that is None, the rows have not been dealt yet. `stressed` counts the table's own rows,
+        and they are stressed in this fold, or in all. A long D′ is shown from the fold onwards.
+        """
+        order = np.argsort(self.fold * (filled is not None), kind="stable")
+        shown: list[int | None] = [*order]
+        if len(order) > WIDEST:
+            width = WIDEST - (4 if self.data.ids.max() < 100 else 7)
+            first = min(np.sum(self.fold < (fold or 0)), len(order) - width)
+            before, after = [None] * int(first > 0), [None] * int(first + width < len(order))
+            shown = [*before, *order[first : first + width], *after]
+
+        def column(j: int | None) -> list[str]:
+            if j is None:
+                return ["…"] * 5
+            known = 0 if filled is None else 1 + max(0, filled - 3 * self.fold[j])
+            cells = [str(self.fold[j] + 1), *map(_narrow, self.table[j])][:known]
+            return [str(self.data.ids[j]), *cells, *[""] * 4][:5]
+
+        header, *rows = zip(["j", "F", "zⱼ₁", "zⱼ₂", "yⱼ"], *map(column, shown), strict=True)
+        places = [
+            place
+            for place, j in enumerate(shown, 1)
+            if j is not None and fold in (None, self.fold[j])
+        ]
+        cells = [(row, place) for row in stressed for place in places]
+        return TablePanel("", header, rows, stressed=cells, wide=True)
+
+
+def exact(value: float) -> str:
+    """As a fraction. Thirds, multiplied and averaged over 120 rows, need no greater denominator."""
+    return number(value, largest=9 * 120)
+
+
+def _narrow(share: float) -> str:
+    text = exact(share)
+    return {"1/3": "⅓", "2/3": "⅔", "1/2": "½"}.get(text, text)
