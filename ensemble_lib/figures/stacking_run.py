@@ -15,6 +15,7 @@ from ensemble_lib.figures.kit.formulas import number
 from ensemble_lib.learners.neighbours import nearest
 
 FOLDS, NEAREST = 5, 3
+TREE, NEIGHBOURS, LABEL = range(3)  # the columns of D′
 PIXELS = 110
 WIDEST = 17  # how many rows of D′ a phone can show side by side
 NEW = 0.85, 0.44  # where the new point lies, as a share of each axis
@@ -61,6 +62,21 @@ class Run:
         kept = np.flatnonzero(self.fold != without)
         return kept[nearest(asked, self.data.X[kept], NEAREST)]
 
+    def missed(self, fold: int, i: int) -> Bools:
+        """The rows of this fold that copy i gets wrong."""
+        return self.member(i, fold).wrong() & (self.fold == fold)
+
+    def S(self, u: int, v: int) -> float:
+        """A coefficient of the equations that least squares solves, from two columns of D′."""
+        first, second = self.table.T[[u, v]]
+        return float(first @ second - first.sum() * second.sum() / len(first))
+
+    def asked(self, fold: int, i: int) -> Panel:
+        """The plot in which copy i has answered for its fold."""
+        linked = None if i == TREE else self.data.X[self.fold == fold]
+        copy, wrong = self.member(i, fold), self.missed(fold, i)
+        return self.plot(title_of(i, fold), copy, without=fold, wrong=wrong, linked=linked)
+
     def plot(
         self,
         title: str,
@@ -81,7 +97,7 @@ class Run:
             *data.dots(hollow=self.fold == without),
             Points([], [], hollow=True, label=tr("held out")),
             data.rings(np.zeros(len(data.rows), dtype=bool) if wrong is None else wrong),
-            Points(*self.new[: int(new)].T, shape="diamond", size=1.5, text=["x"] * new),
+            Points(*self.new[: int(new)].T, shape="diamond", text=["x"] * new),
         ]
         return data.panel(title, *marks)
 
@@ -116,6 +132,14 @@ class Run:
         ]
         cells = [(row, place) for row in stressed for place in places]
         return TablePanel("", header, rows, stressed=cells, wide=True)
+
+
+def title_of(i: int, fold: int | None = None) -> str:
+    if fold is None:
+        return (tr("The tree, fitted on all rows"), tr("The neighbours, fitted on all rows"))[i]
+    if i == TREE:
+        return tr("The tree, fitted without fold {}", fold + 1)
+    return tr("The neighbours, fitted without fold {}", fold + 1)
 
 
 def exact(value: float) -> str:

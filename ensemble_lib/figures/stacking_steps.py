@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from ensemble_lib.base.arrays import TIE, Bools, Floats
+from ensemble_lib.base.arrays import TIE, Floats
 from ensemble_lib.base.words import listed, sentences, tr
 from ensemble_lib.figures.kit import (
     TWO_CLASSES,
@@ -20,7 +20,7 @@ from ensemble_lib.figures.kit import (
 from ensemble_lib.figures.kit.formulas import frac, number
 from ensemble_lib.figures.stacking import stacking_folds
 from ensemble_lib.figures.stacking_diagrams import stacking_grid, stacking_levels
-from ensemble_lib.figures.stacking_run import FOLDS, Run, exact
+from ensemble_lib.figures.stacking_run import FOLDS, LABEL, NEIGHBOURS, TREE, Run, exact, title_of
 
 LINES = EACH, FIT, DEAL, HOLD, COPY, ASK, JOIN, META, SUM, SOLVE, SHIFT, OUTPUT = (
     AlgorithmLine("1", tr("For each learner"), r"\mathfrak{L}_i,\quad i = 1, \dots, T"),
@@ -42,7 +42,6 @@ LINES = EACH, FIT, DEAL, HOLD, COPY, ASK, JOIN, META, SUM, SOLVE, SHIFT, OUTPUT 
     AlgorithmLine("11c", tr("Intercept:"), r"b = (\sum y_j - \sum_i w_i \sum_j z_{ji})/m", 1),
     AlgorithmLine("", tr("Output: class 1 if"), r"H(x) = g(h_1(x), \dots, h_T(x)) > 1/2"),
 )
-TREE, NEIGHBOURS, LABEL = range(3)  # the columns of D′
 PAIRS = (0, 0), (1, 1), (0, 1), (0, LABEL), (1, LABEL)  # those whose S the equations need
 
 
@@ -78,13 +77,13 @@ class Steps:
     def fit(self, i: int) -> Step:
         member = self.run.member(i)
         sentence = sentences(
-            tr("It gets {} wrong.", self.data.named(member.wrong())),
+            tr("This member gets {} wrong.", self.data.named(member.wrong())),
             tr("But it has seen every label, so its outputs for these rows cannot be trusted.")
             if i == TREE
             else tr("Both members are now put aside until a new {} comes.", self.data.noun),
         )
         working = rf"$h_{i + 1} = \mathfrak{{L}}_{i + 1}(D)$: " + _fitted(i, len(self.data.rows))
-        plot = self.run.plot(_title(i), member, wrong=member.wrong())
+        plot = self.run.plot(title_of(i), member, wrong=member.wrong())
         return self._step(FIT, working, sentence, plot, fits=i + 1)
 
     def deal(self) -> Step:
@@ -112,11 +111,11 @@ class Steps:
     def copy(self, fold: int, i: int) -> Step:
         formula = rf"$h_{i + 1}^{{-F}} = \mathfrak{{L}}_{i + 1}(D \setminus F)$: "
         sentence = (
-            tr("A new tree is grown until no leaf can be split. It never sees the hollow points.")
+            tr("A new tree is grown, and is not pruned. It never sees the hollow points.")
             if i == TREE
             else tr("The three nearest filled points vote at each place. The hollow ones do not.")
         )
-        plot = self.run.plot(_title(i, fold), self.run.member(i, fold), without=fold)
+        plot = self.run.plot(title_of(i, fold), self.run.member(i, fold), without=fold)
         working = formula + _fitted(i, int(np.sum(self.run.fold != fold)))
         table = self.run.grid(3 * fold + i, fold, [0])
         return self._step(COPY, working, sentence, plot, table, fits=3 + 2 * fold + i)
@@ -131,10 +130,10 @@ class Steps:
                 "Lines lead to a row's three nearest. The output is their share of the class {}.",
                 self.high,
             ),
-            tr("The copy gets {} wrong.", self.data.named(self._missed(fold, i))),
+            tr("The copy gets {} wrong.", self.data.named(self.run.missed(fold, i))),
         )
         table = self.run.grid(3 * fold + i + 1, fold, [i + 1])
-        plot = self._asked(fold, i)
+        plot = self.run.asked(fold, i)
         return self._step(ASK, _some(terms), sentence, plot, table, fits=3 + 2 * fold + i)
 
     def join(self, fold: int) -> Step:
@@ -146,7 +145,7 @@ class Steps:
             np.sum(self.run.fold <= fold),
             len(self.data.rows),
         )
-        plot, table = self._asked(fold, NEIGHBOURS), self.run.grid(3 * fold + 3, fold, [3])
+        plot, table = self.run.asked(fold, NEIGHBOURS), self.run.grid(3 * fold + 3, fold, [3])
         return self._step(JOIN, working, sentence, plot, table, fits=4 + 2 * fold)
 
     def meta(self) -> Step:
@@ -161,7 +160,7 @@ class Steps:
         first, second = self.run.table.T[[u, v]]
         names = [f"${('z_{j1}', 'z_{j2}', 'y_j')[column]}$" for column in (u, v)]
         terms = f"{exact(first @ second)} - ({exact(first.sum())})({exact(second.sum())})"
-        working = f"$S_{{{'12y'[u]}{'12y'[v]}}} = {terms}/{len(first)} = {exact(self._S(u, v))}$"
+        working = f"$S_{{{'12y'[u]}{'12y'[v]}}} = {terms}/{len(first)} = {exact(self.run.S(u, v))}$"
         sentence = (
             tr(
                 "Add the squares of all the {}. Subtract the square of their sum, divided by $m$. "
@@ -178,7 +177,7 @@ class Steps:
         return self._second(SUM, working, sentence, sorted({u + 1, v + 1}))
 
     def solve(self) -> Step:
-        S = np.array([[self._S(i, v) for v in range(3)] for i in (TREE, NEIGHBOURS)])
+        S = np.array([[self.run.S(i, v) for v in range(3)] for i in (TREE, NEIGHBOURS)])
         equations = ["{} w_1 + {} w_2 = {}".format(*map(_stacked, row)) for row in S]
         first, second = (f"$w_{i} = {number(w)}$" for i, w in enumerate(self.run.w, 1))
         sentence = (
@@ -212,7 +211,7 @@ class Steps:
                 high=self.high,
             )
         )
-        plot = run.plot(_title(i), run.member(i), linked=None if i == TREE else run.new, new=True)
+        plot = run.plot(title_of(i), run.member(i), linked=None if i == TREE else run.new, new=True)
         working = rf"$x = ({place}),\quad h_{i + 1}(x) = {exact(z[i])}$"
         return self._step(OUTPUT, working, sentence, plot, run.grid(3 * FOLDS))
 
@@ -254,26 +253,6 @@ class Steps:
     def _second(self, line: AlgorithmLine, working: str, sentence: str, rows: list[int]) -> Step:
         plot = self.run.plot(tr("The meta-learner does not see this plot"))
         return self._step(line, working, sentence, plot, self.run.grid(3 * FOLDS, None, rows))
-
-    def _missed(self, fold: int, i: int) -> Bools:
-        return self.run.member(i, fold).wrong() & (self.run.fold == fold)
-
-    def _asked(self, fold: int, i: int) -> Panel:
-        linked = None if i == TREE else self.data.X[self.run.fold == fold]
-        copy, wrong = self.run.member(i, fold), self._missed(fold, i)
-        return self.run.plot(_title(i, fold), copy, without=fold, wrong=wrong, linked=linked)
-
-    def _S(self, u: int, v: int) -> float:
-        first, second = self.run.table.T[[u, v]]
-        return float(first @ second - first.sum() * second.sum() / len(first))
-
-
-def _title(i: int, fold: int | None = None) -> str:
-    if fold is None:
-        return (tr("The tree, fitted on all rows"), tr("The neighbours, fitted on all rows"))[i]
-    if i == TREE:
-        return tr("The tree, fitted without fold {}", fold + 1)
-    return tr("The neighbours, fitted without fold {}", fold + 1)
 
 
 def _fitted(i: int, m: int) -> str:
