@@ -54,7 +54,8 @@ class Steps:
 
     def all(self) -> list[Callable[[], Step]]:
         both = TREE, NEIGHBOURS
-        steps = [self.begin, *(partial(self.fit, i) for i in both), self.deal]
+        steps: list[Callable[[], Step]] = [self.begin]
+        steps += [*(partial(self.fit, i) for i in both), self.deal]
         for fold in range(FOLDS):
             inner = [partial(line, fold, i) for i, line in product(both, (self.copy, self.ask))]
             steps += [partial(self.hold, fold), *inner, partial(self.join, fold)]
@@ -217,7 +218,7 @@ class Steps:
 
     def output(self) -> Step:
         run, z = self.run, self.run.model.member_outputs(self.run.new)[0, 1::2]
-        H = run.b + run.w @ z
+        H = float(run.b + run.w @ z)
         answer = self.data.class_names[self.data.labels.encode(run.model.predict(run.new))[0]]
         if abs(H - 0.5) < TIE:
             verdict = tr("That is a tie, which goes to the first row's class, {}.", answer)
