@@ -46,7 +46,7 @@ function makeSlider(control, choose) {
   const play = control.play ? playButton(control, place, () => last, go) : null;
   const byHand = (step) => () => go(place() + step);
   input.addEventListener("input", byHand(0));
-  const value = html("b", { style: `min-width:${Math.max(...control.texts.map((text) => text.length))}ch` });
+  const value = html("b", { "data-texts": control.texts.join("\n") });
   const element = html("div", { class: "ef-slider" },
     html("span", { class: "ef-name" }, control.label, " ", value),
     html("span", { class: "ef-track" },

@@ -74,8 +74,8 @@ function followClicker(root, controls, signal) {
 
 // The host is where the figure's Python runs. It has start(pack, progress), compute(pack, state) and
 // the sentence `whyLate`. One in a notebook or a slide also has read(), publish(state) and
-// watch(listener). One in a notebook has save(state, scene), and one in a slide has room(panels), the
-// height that they may take. One in the web book has `links`, and the `visit` that keeps its states.
+// watch(listener). One in a notebook has save(state, scene), and one in a slide has room(panels), as
+// fitting.js takes it. One in the web book has `links`, and the `visit` that keeps its states.
 export async function mount(holder, packed, given, host) {
   if (!window.DecompressionStream) {
     return holder.append(html("p", {}, html("b", {}, tr("This browser is too old to draw the figure. It needs a browser from 2023 or later; on an iPhone or iPad, that is version 16.4 of the system."))));
@@ -134,11 +134,8 @@ export async function mount(holder, packed, given, host) {
     if (!scene) return;
     if (scene.step) controls[0].endAt(scene.step.count);
     tip.hidden = true;
-    // A lifted figure is drawn twice, since its room depends on its legend and its toolbar.
-    for (let times = root.classList.contains("ef-lifted") ? 2 : 1; times; times--) {
-      view.draw(scene, () => host.room?.(panels) ?? placing.room());
-      editor?.refresh();
-    }
+    view.draw(scene, host.room?.(panels) ?? placing.room());
+    editor?.refresh();
   }
 
   // At most one request is ever out. When it returns, only the newest state is asked for.
@@ -206,6 +203,7 @@ export async function mount(holder, packed, given, host) {
     }
     editor?.setActive(on, editButton && editButton.matches(":focus-visible"));
     root.classList.toggle("ef-editing", on);
+    editor?.refresh(); // the plots make room for its toolbar
     if (editButton) editButton.textContent = on ? tr("Stop editing") : tr("Edit the data");
     refresh();
   }
@@ -229,11 +227,12 @@ export async function mount(holder, packed, given, host) {
     view.parts[0],
     free && html("p", { class: "ef-hint ef-until-live" }, tr("Press “Edit the data” below to set the greyed controls yourself.")),
     ...view.parts.slice(1),
+    editor?.toolbar,
     html("div", { class: "ef-actions" }, editButton, host.links && (pack.inLibrary || !host.alwaysLive) && button(tr("Copy link"), copyLink), saving, placing.toggle),
-    editor?.toolbar, editor?.hint,
+    editor?.hint,
     message,
     html("p", { class: "ef-caption" }, pack.caption),
-    notice, tip,
+    notice, tip, placing.gauge,
   ].filter(Boolean));
   holder.replaceChildren(root);
 

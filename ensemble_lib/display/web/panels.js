@@ -1,20 +1,22 @@
 // Laying out a scene: its readout, its panels with their tables, and its legend.
-import { html, renew, setText, svg } from "./dom.js";
+import { clamp, html, renew, setText, svg } from "./dom.js";
+import { GAP } from "./grids.js";
 import { faded, marker, stroke } from "./marks.js";
 import { drawPlot } from "./plots.js";
 
-function drawTable(panel) {
+const sameAxis = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+export function drawTable(panel) {
   const row = (cells, i) => html("tr", { class: panel.highlight.includes(i) && "ef-stressed" },
     cells.map((cell, j) => html("td", { class: panel.stressed?.includes(`${i},${j}`) && "ef-stressed" }, cell)));
   const head = html("tr", {}, panel.header.map((name) => html("th", { scope: "col" }, name)));
   return html("table", {}, html("thead", {}, head), html("tbody", {}, panel.rows.map(row)));
 }
 
-// The labelled marks of these panels, unless all of them have been `explained` already.
-export function drawLegend(legend, panels, explained) {
+// The labelled marks of these panels.
+export function drawLegend(legend, panels) {
   const marks = panels.flatMap((panel) => panel.marks).filter((mark) => mark.label);
-  const labelled = new Map(marks.some((mark) => !explained.has(mark.label)) ? marks.map((mark) => [mark.label, mark]) : []);
-  for (const label of labelled.keys()) explained.add(label);
+  const labelled = new Map(marks.map((mark) => [mark.label, mark]));
   const key = (mark) => {
     if (mark.shape === "ring") return [marker(mark, 11, 7, 7), marker({ shape: "circle", color: "grey" }, 11, 7, 3.5)];
     if (mark.kind === "points") return marker(mark, 11, 7, 4.8, mark.hollow.every(Boolean));
@@ -35,22 +37,10 @@ export function drawReadout(holder, { readout, labels }) {
   });
 }
 
-// For a figure that must fit a `room`: the columns that give its panels the largest plots.
-function bestGrid(scene, total, room, em) {
-  const count = scene.panels.length;
-  const grids = [1, 2, 3, 4].filter((n) => n <= count).flatMap((columns) => [true, false].map((spans) => {
-    const narrow = scene.panels.filter((panel) => !(spans && panel.wide)).length;
-    const rows = Math.ceil(narrow / columns) + 0.62 * (count - narrow); // a wide panel is less tall
-    const size = Math.min(total / columns - 4 * em, (room / rows - 5 * em) / 0.8);
-    return { columns, rows, spans, size: narrow % columns ? size - 2 * em : size }; // a gap counts against it
-  }));
-  return grids.reduce((best, grid) => (grid.size > best.size + em ? grid : best));
-}
-
 // The holder's element for a panel, with its title and its table or an <svg> to draw in. It is kept
 // from one scene to the next, so that a drag in it survives the redraw.
 export function cellFor(holder, panel, i) {
-  const parts = () => ["ef-title", "ef-table", "ef-legend"].map((name) => html("div", { class: name }));
+  const parts = () => ["ef-title", "ef-table"].map((name) => html("div", { class: name }));
   const cell = holder.children[i] ?? holder.appendChild(html("div", {}, parts()));
   const [title, body] = cell.children;
   setText(title, panel.title);
@@ -59,32 +49,44 @@ export function cellFor(holder, panel, i) {
   return cell;
 }
 
-// `room` is the height to fit into when the figure is lifted from the page.
-export function drawPanels(holder, legend, scene, room) {
+// The columns that a scene asks for, or fewer if this many ems cannot hold them.
+export function usualColumns(scene, total) {
+  const fits = (n) => n % 1 === 0 && total >= n * (scene.columns > 3 ? 11.5 : 14.5);
+  return [scene.columns, scene.columns / 2].find(fits) ?? 1;
+}
+
+// On paper and in a saved picture, each panel takes the height that it likes. Lengths are in ems.
+function freeGrid(scene, total) {
+  const columns = usualColumns(scene, total);
+  return scene.panels.map(({ wide, aspect }) => {
+    const width = wide ? total : (total - (columns - 1) * GAP.across) / columns;
+    return { width, height: clamp(width * aspect, 12.5, 27) };
+  });
+}
+
+// On a screen or a slide, `gridFor` gives the rows of cells that fit it.
+export function drawPanels(holder, legend, scene, gridFor) {
+  while (holder.children.length > scene.panels.length) holder.lastChild.remove();
+  const elements = scene.panels.map((panel, i) => {
+    const element = cellFor(holder, panel, i);
+    element.className = panel.wide ? "ef-panel ef-wide" : "ef-panel";
+    return element;
+  });
+  drawLegend(legend, scene.panels);
   const { fontSize, fontFamily } = getComputedStyle(holder);
-  const [em, total, count] = [parseFloat(fontSize), holder.clientWidth, scene.panels.length];
+  const [em, total] = [parseFloat(fontSize), holder.clientWidth];
   if (!total) return;
-  const fits = (n) => n % 1 === 0 && total >= n * (scene.columns > 3 ? 11.5 : 14.5) * em;
-  const usual = [scene.columns, scene.columns / 2].find(fits) ?? 1;
-  const { columns, rows, spans } = room ? bestGrid(scene, total, room, em) : { columns: usual, spans: true };
-  const wide = (panel) => panel.wide && spans;
-  holder.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
-  holder.style.setProperty("--ef-columns", Math.max(scene.columns, 2)); // on paper
-  while (holder.children.length > count) holder.lastChild.remove();
-
-  // Stacked panels are too far from a common legend, so each gets its own.
-  const explained = new Set();
-  drawLegend(legend, columns > 1 || room ? scene.panels : [], explained);
-
+  holder.style.setProperty("--ef-columns", Math.max(scene.columns, 2)); // when the page is printed
+  const cells = gridFor ? gridFor().flat() : freeGrid(scene, total / em);
   scene.panels.forEach((panel, i) => {
-    const cell = cellFor(holder, panel, i);
-    const [title, canvas, ownLegend] = cell.children;
-    cell.className = wide(panel) ? "ef-panel ef-wide" : "ef-panel";
-    drawLegend(ownLegend, [panel], explained);
+    const { width, height, title, words, sharesY, frame, need } = cells[i];
+    const { style, children: [, canvas] } = elements[i];
+    style.width = `${(100 * width * em - 50) / total}%`; // half a pixel less, or rounding might break the row
+    if (need) style.minHeight = `${panel.rows ? words : title + height}em`;
     if (panel.rows) return;
-    const width = wide(panel) ? total : (total - (columns - 1) * em) / columns;
-    const tallest = room ? (room / rows) * (wide(panel) ? 0.62 : 1) - title.offsetHeight - 0.5 * em : 27 * em;
-    const height = Math.min(Math.max(width * (room && panel.axes ? 1.05 : panel.aspect), 12.5 * em), Math.max(tallest, 6.5 * em));
-    drawPlot(canvas, panel, width, height, em, fontFamily);
+    // A diagram whose words would cover each other gets smaller ones.
+    const type = need && !panel.axes ? clamp(frame / need.width, 0.8, 1) : 1;
+    canvas.style.fontSize = type < 1 ? `${type}em` : "";
+    drawPlot(canvas, { ...panel, sharesY: sharesY && sameAxis(panel.y, scene.panels[i - 1].y) }, width * em, height * em, type * em, fontFamily);
   });
 }

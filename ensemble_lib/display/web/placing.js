@@ -1,9 +1,12 @@
-// Lifting a figure out of the page: over the whole screen, or beside the sentence that speaks of it.
+// The room that a figure has in the page, and lifting it out: over the whole screen, or beside the sentence that speaks of it.
 // Its place in the page keeps its height meanwhile, so the text does not move.
-import { button } from "./dom.js";
+import { button, html } from "./dom.js";
 import { tr } from "./words.js";
 
 const NARROWEST_DOCK = 330; // pixels. With less room beside the text, the figure goes below it.
+const HEADER = 58; // pixels of the window that the book's header may cover
+const NARROW = 520; // pixels. A narrower figure has compact controls and smaller type.
+const SPARED = 0.3; // of its room, which a figure below the text leaves to the text if its plots allow
 
 export function makePlacing({ holder, root, panels, message, redraw }, signal) {
   let [anchor, scrolledTo] = [null, 0];
@@ -56,14 +59,15 @@ export function makePlacing({ holder, root, panels, message, redraw }, signal) {
 
   function bringTo(link) {
     document.dispatchEvent(new CustomEvent("ensemble-dock", { detail: root }));
-    const { top, bottom } = panels.getBoundingClientRect();
-    if (!is("lifted") && top >= 48 && bottom <= innerHeight) return;
+    const [{ top }, { bottom }] = [root.querySelector(".ef-controls, .ef-readout").getBoundingClientRect(), panels.getBoundingClientRect()];
+    if (!is("lifted") && top >= HEADER && bottom <= innerHeight) return;
     const edge = (link.closest("section > *") ?? link.parentElement).getBoundingClientRect().right + 12;
     const beside = document.documentElement.clientWidth - edge >= NARROWEST_DOCK;
     root.style.left = beside ? `${edge}px` : "";
     lift(beside ? "beside" : "below");
     anchor = link;
-    const hidden = link.getBoundingClientRect().bottom + 72 - root.getBoundingClientRect().top;
+    const words = link.getBoundingClientRect();
+    const hidden = Math.min(words.bottom + 72 - root.getBoundingClientRect().top, words.top - HEADER);
     if (!beside && hidden > 0) scrollBy({ top: hidden, behavior: "instant" });
   }
   const putBack = () => anchor && lift(null);
@@ -74,16 +78,42 @@ export function makePlacing({ holder, root, panels, message, redraw }, signal) {
   let width = innerWidth;
   addEventListener("resize", () => width !== (width = innerWidth) && putBack(), { signal });
 
-  // The height that the panels may take, or 0 in the page, where they take what they need.
+  // The gauge is as high as the figure may be. In the page a touch screen keeps its first height for
+  // each width, since some phones resize the window whenever their address bar comes or goes.
+  const gauge = html("div", { class: "ef-gauge" });
+  let [inPage, fittedTo, fontLoads] = [{}, 0, 0];
+  function screenHeight() {
+    if (is("lifted")) return gauge.offsetHeight;
+    if (inPage.width !== innerWidth || !inPage.height || !matchMedia("(pointer: coarse)").matches) inPage = { width: innerWidth, height: gauge.offsetHeight };
+    return inPage.height;
+  }
+  const later = () => requestAnimationFrame(() => (is("lifted") ? fit() : redraw()));
+  new ResizeObserver(() => fittedTo !== screenHeight() && later()).observe(gauge);
+  document.fonts.addEventListener("loadingdone", () => {
+    fontLoads++;
+    later();
+  }, { signal });
+
+  // The room for the panels, as fitting.js takes it. All that stands above the row of actions must be on
+  // the screen with them. Over the whole screen, so must the rest; beside the text, a message.
   function room() {
-    if (!is("lifted")) return 0;
-    const { rowGap, paddingTop, maxHeight } = getComputedStyle(root);
-    const all = parseFloat(maxHeight) || root.clientHeight;
-    const stacked = (part) => part !== panels && part.offsetHeight && !/absolute|fixed/.test(getComputedStyle(part).position);
-    if (getComputedStyle(panels).position === "fixed") return panels.clientHeight;
-    const others = [...root.children].filter((part) => stacked(part) && getComputedStyle(part).order <= 0);
-    return Math.max(others.reduce((left, part) => left - part.offsetHeight - parseFloat(rowGap), all - 2 * parseFloat(paddingTop) - 2), 1);
+    root.classList.toggle("ef-narrow", root.offsetWidth < NARROW && root.offsetWidth > 0);
+    if (getComputedStyle(panels).position === "fixed") {
+      return { name: panels.clientHeight, heights: () => [panels.clientHeight, panels.clientHeight], fills: true };
+    }
+    const parts = [...root.children].filter((part) => part !== panels);
+    const actions = parts.findIndex((part) => part.matches(".ef-actions"));
+    const counted = parts.filter((part, i) => i < actions || is("full") || (is("beside") && part === message));
+    const inFlow = (part) => part.offsetHeight && !/absolute|fixed/.test(getComputedStyle(part).position);
+    const screen = (fittedTo = screenHeight());
+    function heights() {
+      const { rowGap, paddingTop } = getComputedStyle(root);
+      const left = counted.filter(inFlow).reduce((rest, part) => rest - part.offsetHeight - parseFloat(rowGap), screen - 2 * parseFloat(paddingTop) - 2);
+      return [is("below") ? left - SPARED * screen : left, left];
+    }
+    const fixed = counted.filter((part) => !part.matches(".ef-readout, .ef-legend, .ef-note")).map((part) => part.offsetHeight);
+    return { name: [screen, is("lifted"), fontLoads, fixed], heights, fills: is("full"), stacked: true };
   }
 
-  return { toggle, close, bringTo, room };
+  return { toggle, close, gauge, bringTo, room };
 }

@@ -56,7 +56,7 @@ export function makeStage({ above, readout, panels, legend, note }) {
     renew(working, [html("span", {}, step.working.map(typeset))]);
     renew(note, [html("span", {}, step.sentence.map(typeset))]);
     drawReadout(readout, scene);
-    drawLegend(legend, scene.panels, new Set());
+    drawLegend(legend, scene.panels);
     drawStagePanels(panels, scene.panels);
   }
   return { parts: [stage], panels, draw };

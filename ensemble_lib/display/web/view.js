@@ -1,19 +1,21 @@
 // The elements that show a scene, in a figure, in a saved picture and on paper alike.
 import { html, setText } from "./dom.js";
+import { makeFitting } from "./fitting.js";
 import { drawPanels, drawReadout } from "./panels.js";
 import { makeStage } from "./player.js";
 
-// Gives the `parts` in their order, the element of the `panels`, and draw(scene, room). `room` gives
-// the height that the plots may take, or 0. `above` is the controls, or a list of their settings.
+// Gives the `parts` in their order, the element of the `panels`, and draw(scene, room). `room` is
+// as fitting.js has it, and paper has none. `above` is the controls, or a list of their settings.
 export function makeView(pack, above) {
   const [readout, panels, legend] = ["readout", "panels", "legend"].map((name) => html("div", { class: `ef-${name}` }));
   const note = html("p", { class: "ef-note", "aria-live": "polite" });
   if (pack.isPlayer) return makeStage({ above, readout, panels, legend, note });
   readout.setAttribute("aria-live", "polite");
-  function draw(scene, room = () => 0) {
+  const gridFor = makeFitting(pack, { readout, panels, legend, note });
+  function draw(scene, room) {
     drawReadout(readout, scene);
     setText(note, scene.note);
-    drawPanels(panels, legend, scene, room());
+    drawPanels(panels, legend, scene, room && (() => gridFor(scene, room)));
   }
   return { parts: [above, readout, panels, legend, note], panels, draw };
 }

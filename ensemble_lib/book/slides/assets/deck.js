@@ -19,7 +19,7 @@ async function addFigure(holder) {
   await mount(holder, packs[figure], states[0], {
     read: () => states[step],
     watch: (listener) => (reread = listener),
-    room: (panels) => panels.clientHeight,
+    room: ({ clientHeight }) => ({ name: clientHeight, heights: () => [clientHeight, clientHeight], fills: true }),
   });
   const root = holder.firstChild;
   for (const control of root.querySelectorAll(".ef-controls > *")) {
