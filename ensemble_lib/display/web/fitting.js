@@ -5,6 +5,7 @@ import { GAP, bestGrid, rowsOf } from "./grids.js";
 import { FULL } from "./marks.js";
 import { drawLegend, drawReadout, drawTable, usualColumns } from "./panels.js";
 import { marginsOf, measurer } from "./plots.js";
+import { storedScenes } from "./stored.js";
 
 const LEAST = { width: 8, height: 7, wide: 3.6 }; // ems, of a plot's frame
 const EASY = { scale: 0.75, width: 11 }; // Plots that would be lower or narrower take more room, if there is any.
@@ -72,8 +73,6 @@ function needOf(states, measure) {
 // does, heights(), the least and the most that the panels may take, and two flags: whether plots
 // should grow until they `fill` it, and whether the readout, legend and note are `stacked` with them.
 export function makeFitting(pack, { readout, panels, legend, note }) {
-  const stored = Object.values(pack.scenes).map((scene) =>
-    ({ ...scene, panels: scene.panels.map((panel) => ({ ...panel, marks: panel.marks.map((index) => pack.marks[index]) })) }));
   let [fitted, grid] = [null, null];
 
   // Each of the three gets the height of its fullest state.
@@ -93,7 +92,7 @@ export function makeFitting(pack, { readout, panels, legend, note }) {
   }
 
   function fit(scene, room, em, fontFamily) {
-    const scenes = [scene, ...stored.filter((other) => shapeOf(other) === shapeOf(scene))];
+    const scenes = [scene, ...storedScenes(pack).filter((other) => shapeOf(other) === shapeOf(scene))];
     for (const part of [readout, legend, note]) part.style.minHeight = "";
     if (room.stacked) reserve(scenes);
     const [total, heights] = [panels.clientWidth / em, room.heights()];
