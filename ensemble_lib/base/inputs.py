@@ -9,6 +9,7 @@ import numpy as np
 from ensemble_lib.base.arrays import Array, Data, Floats, Seed
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.floats import LARGEST, WHOLE, as_array, check_summable, magnitude, to_floats
+from ensemble_lib.base.streams import stream
 from ensemble_lib.base.words import tr
 
 Option = TypeVar("Option")
@@ -171,6 +172,8 @@ def as_shares(weights: Data, count: int, name: str = "sample_weight") -> Floats:
 def as_generator(random_state: Seed) -> np.random.Generator:
     """The random stream of a seed. A generator is its own, and None gives a fresh one."""
     try:
+        if isinstance(random_state, int):
+            return stream(random_state)
         return np.random.default_rng(random_state)
     except (TypeError, ValueError):
         raise InputError(

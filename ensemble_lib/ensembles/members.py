@@ -12,6 +12,7 @@ from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.estimator import Classifier, Learner, Regressor, signature
 from ensemble_lib.base.inputs import as_generator, check_count
 from ensemble_lib.base.labels import Labels
+from ensemble_lib.base.streams import stream
 from ensemble_lib.base.words import tr
 from ensemble_lib.learners.engine import walk
 from ensemble_lib.learners.tree import is_own_tree
@@ -38,7 +39,7 @@ def member_seeds(random_state: Seed, n_members: int) -> list[int]:
 
 def sampling_stream(seed: int) -> np.random.Generator:
     """The stream that draws a member's rows. It is not the one that the member gets from `seed`."""
-    return np.random.default_rng(np.array([seed, 1], dtype=np.uint32))
+    return stream(seed, 1)
 
 
 def unfitted(thing: Any) -> Any:

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 
 import numpy as np
 
 from ensemble_lib import AdaBoostClassifier, DecisionStump
-from ensemble_lib.base.arrays import TIE, Bools, Floats
+from ensemble_lib.base.arrays import TIE, Floats
 from ensemble_lib.base.words import sentences, tr
 from ensemble_lib.ensembles.adaboost import distribution_from, weighted_error
 from ensemble_lib.figures.adaboost import adaboost_sum, rule_of
@@ -26,6 +25,7 @@ from ensemble_lib.figures.kit import (
     TablePanel,
 )
 from ensemble_lib.figures.kit.formulas import frac, number
+from ensemble_lib.figures.kit.groups import alike, numbers_of
 
 ROUNDS = 3
 SMALL = 999  # the largest denominator with which a weight is written as a fraction
@@ -69,23 +69,6 @@ def exact(value: float) -> str:
     return number(value, largest=SMALL)
 
 
-def alike(*columns: Floats | Bools) -> list[Bools]:
-    """The groups of rows that agree in all of these columns, in the order of their first rows."""
-    table = np.column_stack(columns).round(12)
-    firsts = np.sort(np.unique(table, axis=0, return_index=True)[1])
-    return [(table == table[first]).all(axis=1) for first in firsts]
-
-
-def numbers_of(data: PointSet, chosen: Bools) -> str:
-    """Such as "1–6, 8, 9", or their count if that would not fit in a cell."""
-    parts = []
-    for _, run in groupby(enumerate(sorted(data.ids[chosen])), lambda pair: pair[1] - pair[0]):
-        ids = [str(one) for _, one in run]
-        parts += [f"{ids[0]}–{ids[-1]}"] if len(ids) > 2 else ids
-    text = ", ".join(parts)
-    return text if len(text) <= 26 else data.counted(int(chosen.sum()))
-
-
 @dataclass(frozen=True)
 class Run:
     """The library's run, and all that its rounds share."""
@@ -119,12 +102,8 @@ class Run:
         """Filled up to the length of the run's longest, so that the plot keeps its size."""
         longest = max(len(alike(*self.answers)), len(alike(*(self.answers * self.data.y))))
         blank = [[""] * (len(header) + 1)] * (longest - len(rows))
-        # Figure spaces give each column a width that its cells will not change.
-        header = [
-            self.data.nouns.center(20, "\u2007"),
-            *(one.center(6, "\u2007") for one in header),
-        ]
-        return TablePanel("", header, rows + blank, stressed=stressed, wide=True)
+        header, widths = [self.data.nouns, *header], [3.6, *[1] * len(header)]
+        return TablePanel("", header, rows + blank, stressed=stressed, widths=widths, wide=True)
 
 
 class RoundSteps:

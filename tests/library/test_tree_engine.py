@@ -9,9 +9,12 @@ from ensemble_lib import (
     DecisionTreeRegressor,
     KNeighborsClassifier,
     KNeighborsRegressor,
+    RandomForestClassifier,
 )
+from ensemble_lib.base.inputs import as_generator
 from ensemble_lib.datasets import load_watermelon, make_friedman, make_waveform
-from ensemble_lib.learners.engine import splits, stumps
+from ensemble_lib.ensembles.members import sampling_stream
+from ensemble_lib.learners.engine import splits, stumps, walk
 from ensemble_lib.learners.impurity import entropy
 
 ALL = load_watermelon("all")
@@ -171,3 +174,24 @@ def test_pruning_at_a_depth_gives_the_tree_of_that_depth():
         short = DecisionTreeClassifier(max_depth=2).fit(X, y).tree_
         assert np.array_equal(full.pruned(full.depth == 2).child, short.child)
         assert np.array_equal(full.pruned(full.depth == 2).feature, short.feature)
+
+
+@pytest.mark.parametrize("m", [3, 17, 200])  # from lone leaves to trees too large to ask all over
+def test_many_trees_together_stop_each_row_where_its_own_path_ends(m):
+    rng = np.random.default_rng(m)
+    X, y = rng.integers(0, 20, (m, 2)), np.arange(m) % 3
+    trees = [one.tree_ for one in RandomForestClassifier(12, random_state=0).fit(X, y).estimators_]
+    rows = rng.integers(-1, 41, (150, 2)) / 2  # many lie on a threshold
+    for nodes, stops in zip(trees, walk(trees, rows), strict=True):
+        for row, stop in zip(rows, stops, strict=True):
+            at = 0
+            while nodes.n_branches[at]:
+                at = nodes.child[at] + (row[nodes.feature[at]] > nodes.threshold[at])
+            assert stop == at
+
+
+@pytest.mark.parametrize("seed", [0, 7, 2**31 - 2, 2**70])
+def test_a_seed_gives_numpys_own_stream_each_time_that_it_is_used(seed):
+    for _ in range(2):
+        assert (as_generator(seed).random(5) == np.random.default_rng(seed).random(5)).all()
+        assert (sampling_stream(seed).random(5) == np.random.default_rng([seed, 1]).random(5)).all()

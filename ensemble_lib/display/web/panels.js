@@ -9,7 +9,7 @@ const sameAxis = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 export function drawTable(panel) {
   const row = (cells, i) => html("tr", { class: panel.highlight.includes(i) && "ef-stressed" },
     cells.map((cell, j) => html("td", { class: panel.stressed?.includes(`${i},${j}`) && "ef-stressed" }, cell)));
-  const head = html("tr", {}, panel.header.map((name) => html("th", { scope: "col" }, name)));
+  const head = html("tr", {}, panel.header.map((name, j) => html("th", { scope: "col", width: panel.widths?.[j] }, name)));
   return html("table", {}, html("thead", {}, head), html("tbody", {}, panel.rows.map(row)));
 }
 

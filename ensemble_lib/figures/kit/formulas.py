@@ -32,8 +32,12 @@ SMALL = {
 
 def number(value: float, digits: int = 3, largest: int = 0) -> str:
     """With these decimals, or as a fraction if it is one whose denominator is at most `largest`."""
-    exact = Fraction(value).limit_denominator(max(largest, 1))
-    text = str(exact) if abs(exact - value) < 1e-12 else f"{round(value, digits) + 0:.{digits}f}"
+    exact = Fraction(float(value)).limit_denominator(max(largest, 1))
+    text = (
+        str(exact)
+        if abs(float(exact) - value) < 1e-12
+        else f"{round(value, digits) + 0:.{digits}f}"
+    )
     return text.replace("-", "−")
 
 
@@ -54,7 +58,11 @@ def parsed(text: str) -> list[Node]:
 
 def as_text(nodes: list[Node]) -> str:
     """The same on one line, with no markup."""
-    return "".join(node if isinstance(node, str) else _flattened(*node) for node in nodes)
+    text = ""
+    for node in nodes:
+        more = node if isinstance(node, str) else _flattened(*node)
+        text += f"({more})" if node[0] == "frac" and text.endswith(("ln ", "log ")) else more
+    return text
 
 
 def _flattened(kind: str, *nodes: Node) -> str:

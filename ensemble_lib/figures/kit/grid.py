@@ -57,8 +57,10 @@ class Grid:
     @cached_property
     def places(self) -> Array:
         """Where to ask a model."""
-        centres = np.meshgrid(*((e[:-1] + e[1:]) / 2 for e in (self.x_edges, self.y_edges)))
-        places = np.vstack([self.data.X, np.column_stack([c.ravel() for c in centres])])
+        x, y = ((edges[:-1] + edges[1:]) / 2 for edges in (self.x_edges, self.y_edges))
+        centres = np.empty((len(y), len(x), 2))
+        centres[:, :, 0], centres[:, :, 1] = x, y[:, None]
+        places = np.concatenate([self.data.X, centres.reshape(-1, 2)])
         return table_at(places, self.data.x_axis, self.data.y_axis)
 
     def codes(self, predicted: Data) -> Ints:

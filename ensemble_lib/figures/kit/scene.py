@@ -87,6 +87,7 @@ class TablePanel:
     _: KW_ONLY
     highlight: Sequence[int] = ()  #: rows to stress
     stressed: Sequence[tuple[int, int]] = ()  #: single cells to stress, as (row, column)
+    widths: Sequence[float] = ()  #: the columns' shares, if they must not follow their cells
     wide: bool = False
 
     def data(self) -> Plain:
@@ -96,6 +97,7 @@ class TablePanel:
             "header": table.header,
             "rows": table.rows,
             "highlight": [*map(int, self.highlight)],
+            "widths": [f"{width / sum(self.widths):.1%}" for width in self.widths],
             "stressed": [f"{row},{column}" for row, column in self.stressed],
         }
         return {"title": self.title, "wide": self.wide, "marks": []} | cells

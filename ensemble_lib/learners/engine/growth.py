@@ -96,12 +96,13 @@ class Grower:
         waiting = np.flatnonzero(wanted)
         if not len(waiting):
             return chosen
-        lots = np.broadcast_to(np.arange(d), (len(waiting), d))
         if streams:
             counts = np.bincount(tree[waiting]).tolist()
             lots = np.concatenate(
                 [rng.random((n, d)) for rng, n in zip(streams, counts, strict=False) if n]
             )
+        else:
+            lots = np.broadcast_to(np.arange(d), (len(waiting), d))
 
         for tried in range(0, d, self.k):
             rows = rows.at(wanted)

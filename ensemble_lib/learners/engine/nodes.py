@@ -11,6 +11,7 @@ from ensemble_lib.learners.engine.columns import MAX_CATEGORIES
 LEAF = -1
 STRIDE = MAX_CATEGORIES + 1
 WALKERS = 60_000  # (tree, row) pairs that walk together: few enough to stay in the CPU's cache
+SMALL = 32  # the most nodes of a tree that is quicker to ask at every node than to walk
 
 
 @dataclass
@@ -84,6 +85,10 @@ def _walk_together(trees: Sequence[Nodes], X: Floats, has_empty: bool) -> Ints:
     threshold = np.concatenate([tree.threshold for tree in trees])
     child = np.concatenate([tree.child for tree in trees]) + roots.repeat(sizes)
     plain = not has_empty and not np.isnan(threshold).any()
+    if plain and sizes.max() <= SMALL and X.shape[1] < len(trees) < len(X) / 2:
+        depth = np.concatenate([tree.depth for tree in trees])
+        own = np.arange(len(child)) - roots.repeat(sizes)
+        return _stops_below(own, feature, threshold, child, depth, X)[roots].astype(np.intp)
     if not plain:  # a child is looked up by its parent and its branch, since some may be absent
         heaviest = np.concatenate([tree.heaviest for tree in trees])
         ways = np.concatenate([tree.parents() * STRIDE + tree.branch for tree in trees])
@@ -107,3 +112,22 @@ def _walk_together(trees: Sequence[Nodes], X: Floats, has_empty: bool) -> Ints:
             node, row_start = node.take(moving), row_start.take(moving)
     stop[walker] = node
     return stop.reshape(len(trees), -1) - roots[:, None]
+
+
+def _stops_below(
+    own: Ints, feature: Ints, threshold: Floats, child: Ints, depth: Ints, X: Floats
+) -> Ints:
+    """Node × row: where the row would stop if it came to the node, by that stop's `own` number.
+
+    Every test is put to a whole column, from the leaves up. That is more tests than a walk makes,
+    but nothing is looked up row by row, which is slow in a browser. It pays for many small trees
+    on a long, narrow table, such as the cells of a figure.
+    """
+    columns, stops = np.ascontiguousarray(X.T), np.empty((len(own), len(X)), np.int8)
+    stops[:] = own.astype(np.int8)[:, None]
+    for level in reversed(range(depth.max())):
+        at = np.flatnonzero((depth == level) & (feature != LEAF))
+        goes_right = (columns[feature[at]] > threshold[at, None]).view(np.int8)
+        left, right = stops[child[at]], stops[child[at] + 1]
+        stops[at] = left + (right - left) * goes_right
+    return stops
