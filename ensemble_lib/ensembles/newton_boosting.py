@@ -36,14 +36,14 @@ def newton_boosting(
 ) -> Iterator[list[Nodes]]:
     """Each round's trees, one for each score. `shares` are those of rows and columns to sample."""
     (m, d), F = rows.X.shape, np.tile(start, (len(rows), 1))
-    for seed in seeds:
-        g, h = derivatives(rows, F)  # of the loss, at the scores so far
+    for seed in seeds:  # line 2
+        g, h = derivatives(rows, F)  # line 3: of the loss, at the scores so far
         rng, trees = np.random.default_rng(seed), []
         for c in range(len(start)):
             weights = rows.weights if shares[0] == 1 else rows.weights * (rng.random(m) < shares[0])
             columns = np.sort(rng.permutation(d)[: max(1, int(shares[1] * d))])
-            tree, leaves = grower.grow(weights * (g[:, c] + 1j * h[:, c]), columns)
-            F[:, c] += (rate * tree.answer).take(leaves)  # shrinkage
+            tree, leaves = grower.grow(weights * (g[:, c] + 1j * h[:, c]), columns)  # lines 4, 5
+            F[:, c] += (rate * tree.answer).take(leaves)  # line 6: shrinkage
             trees.append(tree)
         yield trees
 
