@@ -146,7 +146,7 @@ def test_a_run_is_a_run_from_the_top_whatever_came_before(tab, book):
     cells = Cells(tab, f"{book}/03-adaboost.html")
     first, second, last = map(cells.by_id, ["2836897f", "b1159251", "02af29eb"])
     in_book = {cell: cell.locator("> .cell_output").inner_text() for cell in (first, second, last)}
-    for cell in in_book:
+    for cell in [*in_book, cells.holding("error1 =")]:
         cell.locator(".eb-fold > summary").click()
 
     def run_with(cell, lines):
