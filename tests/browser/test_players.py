@@ -20,7 +20,7 @@ THROUGH_ALL_STEPS = """(root) => {
         const plots = [...root.querySelectorAll(".ef-panel > svg")];
         heights.add(String([root.offsetHeight, plots.map((plot) => plot.clientHeight)]));
         if (root.querySelectorAll("[aria-current=step]").length !== 1) faults.push([step, "line"]);
-        for (const part of root.querySelectorAll(".ef-stage, .ef-stage > *, .ef-table, .ef-now")) {
+        for (const part of root.querySelectorAll(".ef-stage, .ef-stage > *, .ef-table, ol")) {
             if (spills(part)) faults.push([step, part.className]);
         }
     }

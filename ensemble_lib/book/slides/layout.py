@@ -43,7 +43,9 @@ class Measurer:
 
     def __init__(self, browser: "Browser") -> None:
         self._page = browser.new_page(
-            viewport={"width": WIDTH, "height": HEIGHT}, device_scale_factor=SHARPNESS
+            viewport={"width": WIDTH, "height": HEIGHT},
+            device_scale_factor=SHARPNESS,
+            reduced_motion="reduce",  # or a figure's picture could be taken while it moves
         )
         self._known: dict[str, list[LaidOut]] = {}
 

@@ -58,6 +58,8 @@ export function makeStage({ above, readout, panels, legend, note }) {
     drawReadout(readout, scene);
     drawLegend(legend, scene.panels);
     drawStagePanels(panels, scene.panels);
+    const inHand = lines.children[step.line];
+    if (inHand) lines.scrollTop = inHand.offsetTop - (lines.clientHeight - inHand.offsetHeight) / 2;
   }
   return { parts: [stage], panels, draw };
 }

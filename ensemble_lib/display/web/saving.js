@@ -57,7 +57,7 @@ function writeText(pen, text, fontFamily) {
   pen.save();
   for (const { matrix: { a, b, c, d, e, f } } of around(text).flatMap((part) => [...part.transform.baseVal])) pen.transform(a, b, c, d, e, f);
   Object.assign(pen, {
-    font: `${given("font-weight") ?? ""} ${given("font-size")}px ${fontFamily}`,
+    font: `${given("font-style") ?? ""} ${given("font-weight") ?? ""} ${given("font-size")}px ${given("font-family") ?? fontFamily}`,
     textAlign: { middle: "center", end: "right" }[given("text-anchor")] ?? "left",
     globalAlpha: opacity * (given(`${paint}-opacity`) ?? 1),
     [`${paint}Style`]: given(paint),

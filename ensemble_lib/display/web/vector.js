@@ -30,6 +30,7 @@ function strokeOf(style, scale = 1) {
 const lineOfText = (text, style, attributes) => text.trim() && svg("text", {
   "font-size": hundredths(parseFloat(style.fontSize)),
   "font-weight": style.fontWeight > 500 && "bold",
+  "font-style": style.fontStyle === "italic" && "italic",
   ...attributes,
 }, text.replace(/[ \t\r\n]+/g, " ").trim());
 
@@ -72,7 +73,7 @@ function laidOutLines(node) {
     range.setEnd(node, index + letter.length);
     const box = [...range.getClientRects()].findLast((one) => one.width);
     const middle = box && (box.top + box.bottom) / 2;
-    if (box && !(middle < lines.at(-1)?.bottom)) lines.push({ text: "", left: box.left, right: box.right, bottom: box.bottom, middle });
+    if (box && !(middle < lines.at(-1)?.bottom)) lines.push({ text: "", left: Infinity, right: -Infinity, bottom: box.bottom, middle });
     const line = lines.at(-1);
     if (line) line.text += letter;
     if (box && letter.trim()) Object.assign(line, { left: Math.min(line.left, box.left), right: Math.max(line.right, box.right) });
@@ -98,6 +99,7 @@ export function copyAsVector(sheet) {
       x: across(centred ? (left + right) / 2 : left),
       y: down(middle + MIDDLE_TO_BASELINE * parseFloat(style.fontSize)),
       "text-anchor": centred && "middle",
+      "font-family": Boolean(node.parentElement.closest(".ef-math")) && style.fontFamily,
       ...plainPaint("fill", style.color),
     }));
   }

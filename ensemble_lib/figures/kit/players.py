@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ensemble_lib.base.words import sentences, tr
+from ensemble_lib.base.words import tr
 from ensemble_lib.figures.kit.controls import Control, Slider
 from ensemble_lib.figures.kit.figure import Figure
 from ensemble_lib.figures.kit.formulas import as_text, parsed
@@ -27,7 +27,10 @@ class AlgorithmLine:
 
     def data(self) -> Plain:
         """The plain form. Its `markdown` is what the slides and the handout quote."""
-        markdown = sentences(self.words, self.formula and f"${self.formula}$")
+        gap = "" if self.words.endswith(("：", "，", "。")) else " "  # these have room of their own
+        markdown = gap.join(
+            filter(None, [self.words.strip(), self.formula and f"${self.formula}$"])
+        )
         about = {"number": self.number, "depth": self.depth, "markdown": markdown}
         return about | {"words": parsed(markdown)}
 
