@@ -21,16 +21,11 @@ from ensemble_lib.figures.forest import (
     strength_against_correlation,
 )
 from ensemble_lib.figures.forest_trees import (
-    SPLITS,
-    TABLE,
     forest_draw,
     forest_trees,
-    gain,
     hidden_attributes,
-    replay_draws,
 )
-from ensemble_lib.figures.kit import MELONS
-from ensemble_lib.learners.engine import growth
+from ensemble_lib.figures.kit import MELONS, Text
 
 
 def test_the_same_samples_give_the_same_score_for_about_half_of_the_work():
@@ -93,27 +88,15 @@ def test_hiding_attributes_makes_worse_trees_and_a_better_vote():
     assert [*plain.readout.values(), *hidden.readout.values()] == ["20%", "17%"]
 
 
-def test_the_draws_shown_are_those_that_the_trees_made(monkeypatch):
-    shown, made, draw = replay_draws(), [], growth.draw_attributes
-
-    def watched(*arguments):
-        made.extend(draw(*arguments).tolist())
-        return draw(*arguments)
-
-    monkeypatch.setattr(growth, "draw_attributes", watched)
-    forest = RandomForestClassifier(3, max_features=3, random_state=0).fit(TABLE.X, TABLE.y)
-    nodes = [tree.tree_ for tree in forest.estimators_]
-    as_grown = sorted(shown, key=lambda one: nodes[one.tree].depth[one.node])
-    assert [one.drawn.tolist() for one in as_grown] == made and len(made) == SPLITS
-    for one in shown:
-        taken = nodes[one.tree].feature[one.node]
-        assert taken in one.drawn and one.gains[taken] == pytest.approx(one.gains[one.drawn].max())
-
-
-def test_a_gain_is_that_of_the_textbook():
-    assert gain(3, np.ones(17)) == pytest.approx(0.381, abs=1e-3)  # texture
+def test_a_split_is_named_by_its_tree_and_its_place():
+    [control] = forest_draw.controls
+    assert control.values == [*range(1, 8)] and len(set(control.texts)) == 7
+    assert control.texts[1:3] == ["Tree 2: the root", "Tree 2: depth 1"]
     assert "takes sugar. It would gain more from umbilicus" in forest_draw.draw(split=2).note
-    assert "takes umbilicus" in forest_draw.draw(split=3).note
+    scene = forest_draw.draw(split=3)
+    words = {mark.text: mark.color for mark in scene.panels[0].marks if isinstance(mark, Text)}
+    assert "takes umbilicus" in scene.note and words["umbilicus?"] == "blue"
+    assert {"≤0.126", ">0.126", "hollow", "slightly hollow", "flat", "≤0.4205"} <= set(words)
 
 
 @pytest.mark.parametrize(
@@ -126,8 +109,10 @@ def test_a_gain_is_that_of_the_textbook():
 )
 def test_each_tree_leads_the_melon_to_a_leaf_with_its_answer(melon, said, vote, truth):
     scene = forest_trees.draw(melon=melon)
-    large = [m.label for p in scene.panels for m in p.marks if getattr(m, "size", 0) > 2]
-    assert large == [panel.title.split()[-1] for panel in scene.panels] == said
+    reached = []
+    for _, way, *words in (panel.marks for panel in scene.panels):
+        reached += [one.text for one in words if (one.x, one.y) == (way.x[-1], way.y[-1])]
+    assert reached == [panel.title.split()[-1] for panel in scene.panels] == said
     assert list(scene.readout.values()) == [vote, truth]
 
 

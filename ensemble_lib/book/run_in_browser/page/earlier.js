@@ -11,6 +11,7 @@ const ON_EVERY_PAGE = ["tr", "trc"].flatMap((name) => [`${name}(`, `map(${name},
 const EARLIER_IMPORT_CELL = "ensemble_lib.figures.choosing import make_harvest"; // the cells below it have come to need more
 const IMPORTS = {
   "03-adaboost": [["source(adaboost", "ensemble_lib.display", "source"]],
+  "06-random-forests": [["DecisionTreeClassifier(", "ensemble_lib", "DecisionTreeClassifier"]],
   "15-choosing-and-explaining": [
     ["AdaBoostClassifier(", "ensemble_lib", "AdaBoostClassifier"],
     ["load_shipped(", "ensemble_lib.datasets", "load_shipped"],
