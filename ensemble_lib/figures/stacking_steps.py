@@ -244,7 +244,7 @@ class Steps:
             return number(value) if LINES.index(line) >= LINES.index(other) else "–"
 
         readout = {
-            tr("First-level fits"): str(fits),
+            tr("Level 1 fits"): str(fits),
             "w₁": once(SOLVE, self.run.w[0]),
             "w₂": once(SOLVE, self.run.w[1]),
             "b": once(SHIFT, self.run.b),

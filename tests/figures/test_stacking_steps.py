@@ -132,7 +132,7 @@ def check_fold(scenes, data, fold, held, before):
     listed = [rows[j] for j in (held if len(held) <= 4 else held[:3])]
     for scene, known, fits in zip(scenes, [1, 1, 2, 2, 3, 4], [0, 1, 1, 2, 2, 2], strict=True):
         assert hollow(scene) == table.keys() <= columns(scene).keys()
-        assert scene.readout["First-level fits"] == str(2 * fold + fits)
+        assert scene.readout["Level 1 fits"] == str(2 * fold + fits)
         for j, cells in columns(scene).items():
             if j in table or j in before:
                 assert cells == (before.get(j) or table[j][:known])
