@@ -12,6 +12,7 @@ from ensemble_lib.figures.kit import (
     MELONS,
     TWO_CLASSES,
     Axis,
+    Bars,
     Boundary,
     Figure,
     Line,
@@ -22,6 +23,8 @@ from ensemble_lib.figures.kit import (
     Rule,
     Scene,
     Slider,
+    TablePanel,
+    Text,
 )
 
 
@@ -106,36 +109,30 @@ def second_order(u: Floats) -> Floats:
 
 
 def taylor_scene(stumps: Candidates, alpha: float) -> Scene:
-    ends, between = np.array([-1, 1]), np.linspace(-1.25, 1.25, 51)
-    means = stumps.agree @ stumps.D
-    one_melon: list[Mark] = []
-    all_stumps: list[Mark] = []
-    readout = {}
-    for name, picks, factor, color, shape in [
-        (tr("exponential"), tr("The exponential picks"), exponential, "purple", "circle"),
-        (tr("expansion"), tr("The expansion picks"), second_order, "gold", "square"),
+    errors = (stumps.agree < 0) @ stumps.D
+    ranked = errors.round(9).argsort(kind="stable")
+    shown = ranked[[0, 1, 2, len(ranked) // 2, -1]]
+    bars: list[Mark] = []
+    columns, readout = {}, {}
+    for name, picks, loss, color, side in [
+        (tr("true loss"), tr("The true loss picks"), exponential, "purple", -0.22),
+        (tr("expansion"), tr("The expansion picks"), second_order, "gold", 0.22),
     ]:
-        line = Line(ends, factor(alpha * ends), color=color, dash=shape == "square")
-        one_melon += [
-            Line(between, factor(alpha * between), color=color, width=1.4, opacity=0.45),
-            line,
-            Points(ends, factor(alpha * ends), color=color, shape=shape, label=name),
-        ]
-        losses = factor(alpha * stumps.agree) @ stumps.D
-        best = losses.argmin()
-        all_stumps += [
-            replace(line, width=1.2, opacity=0.6),
-            Points(means, losses, color=color, shape=shape, size=0.2, label=name),
-            Points([means[best]], [losses[best]], shape="ring", size=0.3, label=tr("least loss")),
-        ]
-        readout[picks] = stumps.rules[best]
-    product = Axis("f h", -1.25, 1.25, ticks=(-1, 1), names=(tr("−1 (wrong)"), tr("+1 (right)")))
-    mean = Axis(tr("weighted mean of f h"), -1.25, 1.25, ticks=(-1, 0, 1))
+        at, heights = np.array([0, 1]) + side, loss(alpha * np.array([1, -1]))
+        bars.append(Bars(at, heights, width=0.4, color=color, label=name))
+        bars += [Text(x, y + 0.25, f"{y:.3f}") for x, y in zip(at, heights, strict=True)]
+        losses = loss(alpha * stumps.agree) @ stumps.D
+        columns[name], readout[picks] = losses[shown], stumps.rules[losses.argmin()]
+    answer = Axis.of_names("", [tr("right: f h = +1"), tr("wrong: f h = −1")])
+    rows = zip([stumps.rules[i] for i in shown], errors[shown], *columns.values(), strict=True)
     return Scene(
         [
-            Panel(tr("One melon: two points"), product, Axis(tr("factor"), 0, 3.6), one_melon),
-            Panel(
-                tr("Every stump: the same lines"), mean, Axis(tr("mean factor"), 0, 3.6), all_stumps
+            Panel(tr("One melon's loss"), answer, Axis(tr("loss"), 0, 4), bars, aspect=0.6),
+            TablePanel(
+                tr("Five of round 2's {} stumps", len(ranked)),
+                [tr("ripe if"), "ε", *columns],
+                [*rows],
+                highlight=[0],
             ),
         ],
         readout,
@@ -145,13 +142,13 @@ def taylor_scene(stumps: Candidates, alpha: float) -> Scene:
 taylor_line = Figure(
     name="taylor-line",
     caption=tr(
-        "The faint curves are exp(−α f h) and its Taylor expansion; Z8.13 takes α = 1. In the "
-        "second panel, each stump that round 2 could choose has one mark on each line."
+        "A stump's loss is (1 − ε) × a right melon's loss + ε × a wrong melon's, where ε is its "
+        "weighted error. The table has the best three stumps, a middling one and the worst."
     ),
     description=tr(
-        "The exponential and its expansion are used only at f h = −1 and +1, so each acts "
-        "as a falling straight line. All stumps lie on these lines, and one stump is lowest on "
-        "both."
+        "Bars show that a wrong melon costs more than a right one, both by exp(−α f h) and by its "
+        "Taylor expansion. In a table of stumps the two losses differ, but both rise with the "
+        "weighted error, so both pick the same stump."
     ),
     controls=[Slider("alpha", tr("Learner weight α"), np.arange(1, 7) / 5, 1, text="{:.1f}")],
     prepare=every_stump,

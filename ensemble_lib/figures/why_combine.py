@@ -1,31 +1,33 @@
 """Why combine: the question that opens "Averaging and voting", and the three reasons.
 
-For the reasons, a hypothesis is a wave a sin x + b cos x, and so a point (a, b) of a plane. The
-average of some waves is the wave at the average of their points.
+The reasons are shown on made-up melons. Their density and sugar run from 0 to 1, and a melon is
+ripe if the two add up to more than 1.
 """
 
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
-from ensemble_lib import VotingClassifier
-from ensemble_lib.base.arrays import Floats
-from ensemble_lib.base.words import later, tr, trc
+from ensemble_lib import AdaBoostClassifier, VotingClassifier
+from ensemble_lib.base.arrays import Floats, Ints, last
+from ensemble_lib.base.words import later, tr, trn
+from ensemble_lib.ensembles.vote import Vote
 from ensemble_lib.figures.kit import (
+    MELONS,
     TWO_CLASSES,
     Axis,
-    Band,
     Boundary,
     Choice,
     Figure,
     Line,
     Mark,
     Panel,
-    Points,
     PointSet,
     Scene,
     size_slider,
 )
+from ensemble_lib.figures.kit.grid import Grid
 from ensemble_lib.figures.kit.marks import NO_ANSWER, REJECTED_KEY
 from ensemble_lib.figures.voting import PIXELS, four_members
 
@@ -70,124 +72,135 @@ split_vote = Figure(
     data=TWO_CLASSES,
 )
 
-TRUTH = np.array([0.3, 0.2])
-PERIOD = np.linspace(0, 2 * np.pi, 61)
-MOST = 8  # members
-REACH = 1.25  # of the plane, along each axis
-NOISE = 0.25  # the most by which a noisy row misses the truth
-STEP = 0.2  # of the local search
+MOST = 15  # members
+FEW, MANY = 6, 60  # melons
+TURN, SHIFT = np.pi / 12, 0.08  # the steps of a search
 
 
-def basis(x: Floats) -> Floats:
-    """sin x over cos x, so that `point @ basis(x)` is that point's wave."""
-    return np.array([np.sin(x), np.cos(x)])
+@dataclass(frozen=True)
+class Cut:
+    """A line at `offset` from the centre. The side that `angle` points to is ripe."""
+
+    angle: float
+    offset: float
+
+    @classmethod
+    def at_random(cls, rng: np.random.Generator) -> "Cut":
+        return cls(rng.uniform(0, 2 * np.pi), rng.uniform(-0.5, 0.5))
+
+    def predict(self, X: Floats) -> Ints:
+        return np.where((X - 0.5) @ [np.cos(self.angle), np.sin(self.angle)] > self.offset, 1, -1)
+
+    def mistakes(self, melons: PointSet) -> int:
+        return int(np.sum(self.predict(melons.X) != melons.y))
+
+    def ends(self) -> Floats:
+        """The x and the y of two of its points, both outside the plot."""
+        cos, sin = np.cos(self.angle), np.sin(self.angle)
+        return 0.5 + self.offset * np.array([[cos], [sin]]) + np.outer([-sin, cos], [-0.75, 0.75])
 
 
-CIRCLE = basis(PERIOD).T
+TRUTH = Cut(np.pi / 4, 0)
+#: Evenly spread over the square, with none on the true boundary.
+NEW_MELONS = (np.indices((100, 100)).reshape(2, -1).T + np.array([0.5, 0.25])) / 100
 
 
-def true_error(points: Floats) -> Floats:
-    """The mean squared gap between each point's wave and the truth, over a whole period."""
-    return np.mean(((points - TRUTH) @ basis(PERIOD[:-1])) ** 2, axis=-1)
+def made_up(m: int, rng: np.random.Generator) -> PointSet:
+    """As many ripe melons as unripe ones, at random places."""
+    X = rng.uniform(0.04, 0.96, (m, 2))
+    codes = np.arange(m) % 2
+    X = np.where(((TRUTH.predict(X) > 0) == codes)[:, None], X, 1 - X)
+    x, y = (Axis(axis.label, 0, 1, ticks=()) for axis in (MELONS.x_axis, MELONS.y_axis))
+    return replace(MELONS, x_axis=x, y_axis=y).with_rows(np.c_[X, codes, 1 + np.arange(m)])
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """Training rows, the members that were learnt from them, and what to draw behind these."""
+    """Training melons, the vote of the members that were learnt from them, and their lines."""
 
-    x: Floats
-    y: Floats
-    members: Floats
-    background: Mark
+    melons: PointSet
+    vote: Vote
+    cuts: list[Cut]
+    title: str
     note: str
-    paths: tuple[Floats, ...] = ()
 
 
-def too_few_rows(rng: np.random.Generator) -> Experiment:
-    """The members are drawn at random from the waves that pass near every row."""
-    x = np.array([2.0, 2.35, 2.7])
-    y = TRUTH @ basis(x) + rng.uniform(-NOISE, NOISE, 3) / 2
-    tried = rng.uniform(-REACH, REACH, (2000, 2))
-    fitting = tried[np.all(abs(tried @ basis(x) - y) <= NOISE, axis=1)]
-    a = np.linspace(-REACH, REACH, 201)
-    middle, half = (y - np.outer(a, np.sin(x))) / np.cos(x), NOISE / abs(np.cos(x))
-    low, high = (middle - half).max(axis=1), (middle + half).min(axis=1)
-    some = low <= high
-    region = Band(a[some], low[some], high[some], color="teal", label=tr("fits the rows"))
-    note = tr("Every wave in the shaded region passes within {} of all three rows.", NOISE)
-    return Experiment(x, y, fitting[:MOST], region, note)
+def too_few_melons(rng: np.random.Generator) -> Experiment:
+    """The members are drawn at random from the lines that get every melon right."""
+    melons = made_up(FEW, rng)
+    tried = iter(lambda: Cut.at_random(rng), None)
+    cuts = [*islice((cut for cut in tried if not cut.mistakes(melons)), MOST)]
+    note = tr("Every line gets all {} melons right, so the data cannot say which to trust.", FEW)
+    vote = Vote(cuts, np.ones(MOST), melons.labels)
+    return Experiment(melons, vote, cuts, tr("Too few melons"), note)
 
 
-def local_search(start: Floats, x: Floats, y: Floats) -> Floats:
-    """The path of a search that changes a or b by one step, for as long as the error falls."""
-    path, moves = [start], STEP * np.array([[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]])
-    while best := np.mean(((path[-1] + moves) @ basis(x) - y) ** 2, axis=1).argmin():
-        path.append(path[-1] + moves[best])
-    return np.array(path)
+def search(cut: Cut, melons: PointSet) -> Cut:
+    """Turn or shift a line by one step at a time, for as long as that makes fewer mistakes."""
+    moves = [(0.0, 0.0), (TURN, 0.0), (-TURN, 0.0), (0.0, SHIFT), (0.0, -SHIFT)]
+    near = [Cut(cut.angle + turn, cut.offset + shift) for turn, shift in moves]
+    best = min(near, key=lambda one: one.mistakes(melons))
+    return cut if best == cut else search(best, melons)
 
 
 def searches_that_stop(rng: np.random.Generator) -> Experiment:
-    """The rows have no noise, so the truth alone fits them. Each member is where a search ends."""
-    x = np.linspace(0.6, 0.98, 4)
-    y = TRUTH @ basis(x)
-    paths = tuple(local_search(start, x, y) for start in rng.uniform(-1.1, 1.1, (MOST, 2)))
-    ellipse = CIRCLE @ np.linalg.inv(np.linalg.cholesky(basis(x) @ basis(x).T / len(x)))
-    a, b = (TRUTH + np.multiply.outer([0.1, 0.35, 0.7, 1.1], ellipse)).transpose(2, 0, 1)
-    contours = Line(a, b, color="teal", width=1, opacity=0.75, label=tr("equal training error"))
-    note = tr(
-        "Each search changes a or b by {} at a time, until no such step lowers the error.", STEP
-    )
-    return Experiment(x, y, np.array([path[-1] for path in paths]), contours, note, paths)
+    """Each member is where a search ends that began at a random line."""
+    melons = made_up(MANY, rng)
+    cuts = [search(Cut.at_random(rng), melons) for _ in range(MOST)]
+    note = tr("Each line starts at random, and turns or shifts until no small step helps.")
+    vote = Vote(cuts, np.ones(MOST), melons.labels)
+    return Experiment(melons, vote, cuts, tr("Searches get stuck"), note)
 
 
-def too_small_a_space(rng: np.random.Generator) -> Experiment:
-    """Of a few random waves of height 1, the next member is the best one to add to the average."""
-    x, members = PERIOD[:-1:5], np.empty((0, 2))
-    y = TRUTH @ basis(x)
-    for size in range(1, MOST + 1):
-        allowed = basis(rng.uniform(0, 2 * np.pi, 5)).T
-        averages = (members.sum(axis=0) + allowed) / size
-        best = np.mean((averages @ basis(x) - y) ** 2, axis=1).argmin()
-        members = np.vstack([members, allowed[best]])
-    space = Line(*CIRCLE.T, color="teal", label=tr("waves of height 1"))
-    note = tr("Of five random waves on the circle, the one that gives the best average is added.")
-    return Experiment(x, y, members, space, note)
+def stumps_only(rng: np.random.Generator) -> Experiment:
+    """The members are AdaBoost's stumps."""
+    melons = made_up(MANY, rng)
+    vote = AdaBoostClassifier(n_estimators=MOST).fit(melons.X, melons.y).vote_
+    roots = [(stump.tree_.feature[0], stump.tree_.threshold[0]) for stump in vote.members]
+    cuts = [Cut(feature * np.pi / 2, threshold - 0.5) for feature, threshold in roots]
+    note = tr("A stump cuts along one axis. AdaBoost's weighted vote of stumps can make stairs.")
+    return Experiment(melons, vote, cuts, tr("No stump can slant"), note)
 
 
 REASONS = {
-    later("statistical"): too_few_rows,
+    later("statistical"): too_few_melons,
     later("computational"): searches_that_stop,
-    later("representational"): too_small_a_space,
+    later("representational"): stumps_only,
 }
 
 
+def lead_of_ripe(vote: Vote, X: Floats) -> Floats:
+    """From −1, where all members say unripe, to 1. It is 0 for a tie."""
+    return np.diff(last(vote.staged_totals(X)))[:, 0] / vote.weights.sum()
+
+
 def reason_scene(run: Experiment, size: int) -> Scene:
-    members = run.members[:size]
-    average = members.mean(axis=0)
-    points = [
-        run.background,
-        *(Line(*path.T, color="blue", width=1.5) for path in run.paths[:size]),
-        Points(*members.T, color="blue", size=0.6, label=tr("member")),
-        Points(*average[:, None], color="red", shape="diamond", size=1.6, label=tr("average")),
-        Points(*TRUTH[:, None], shape="cross", size=0.8, label=trc("a function", "truth")),
+    melons = run.melons
+    vote = replace(run.vote, members=run.vote.members[:size], weights=run.vote.weights[:size])
+    grid = Grid.for_model(vote, melons, pixels=110)
+    lead = lead_of_ripe(vote, grid.places)
+    regions = grid.regions(np.where(lead == 0, NO_ANSWER, lead > 0), abs(lead))
+
+    f = TRUTH.predict(NEW_MELONS)
+    alone = [np.mean(member.predict(NEW_MELONS) != f) for member in vote.members]
+    together = np.mean(1 - f * np.sign(lead_of_ripe(vote, NEW_MELONS))) / 2  # a tie counts as half
+
+    x, y = np.stack([cut.ends() for cut in run.cuts[:size]], axis=1)
+    truth = Line(*TRUTH.ends(), dash=True, label=tr("true boundary"))
+    members: list[Mark] = [
+        Line(x, y, color="blue", width=1.6, opacity=0.8, label=tr("member")),
+        truth,
+        *(replace(dots, text=(), hover=(), ids=()) for dots in melons.dots()),
     ]
-    waves = [
-        Line(PERIOD, members @ basis(PERIOD), color="blue", width=1, opacity=0.6),
-        Line(PERIOD, average @ basis(PERIOD), color="red", width=2.5),
-        Line(PERIOD, TRUTH @ basis(PERIOD), dash=True, width=1.6),
-        Points(run.x, run.y, color="gold", shape="square", size=0.5, label=tr("training row")),
-    ]
-    a, b, height = (Axis(name, -REACH, REACH, (-1, 0, 1)) for name in ("a", "b", "h(x)"))
-    x = Axis("x", -0.2, 2 * np.pi + 0.2, (0, np.pi, 2 * np.pi), ("0", "π", "2π"))
+    tie = replace(REJECTED_KEY, label=tr("tie"))
+    spread = tr("{:.0%} to {:.0%}", min(alone), max(alone)) if size > 1 else f"{alone[0]:.0%}"
+    title = trn("The vote of {n} member", "The vote of {n} members", size)
     return Scene(
         [
-            Panel(tr("Each point is a hypothesis"), a, b, points, aspect=1),
-            Panel(tr("The same, as waves"), x, height, waves, aspect=1),
+            Panel(run.title, melons.x_axis, melons.y_axis, members, aspect=0.85),
+            Panel(title, melons.x_axis, melons.y_axis, [regions, truth, tie], aspect=0.85),
         ],
-        {
-            tr("Members' mean error"): float(true_error(members).mean()),
-            tr("Error of their average"): float(true_error(average)),
-        },
+        {tr("Members' errors"): spread, tr("The vote's error"): f"{together:.0%}"},
         run.note,
     )
 
@@ -195,19 +208,18 @@ def reason_scene(run: Experiment, size: int) -> Scene:
 three_reasons = Figure(
     name="three-reasons",
     caption=tr(
-        "The point (a, b) is the wave a sin x + b cos x. The nearer a point is to the truth, "
-        "the smaller its wave's squared error. An average gains less if its members all miss on "
-        "the same side."
+        "These melons are made up, so we know the true boundary. An error is the share of the "
+        "square that gets the wrong answer. A tie counts as half."
     ),
     description=tr(
-        "A plane of hypotheses, beside their waves. Members are scattered over a region "
-        "that fits three rows, or stop at different places in a valley, or lie on a circle around "
-        "the truth. In each case their average is near the truth."
+        "Members' boundaries, beside their vote. Many lines fit six melons, searches stop at "
+        "different lines, and no stump can slant. In each case a vote of many members is nearer "
+        "to the true diagonal than a typical member is."
     ),
     controls=[
         Choice("reason", tr("Reason"), {name: tr(name) for name in REASONS}),
-        size_slider(tr("Members"), MOST, 4),
+        size_slider(tr("Members"), MOST, 7),
     ],
-    prepare=lambda reason: REASONS[reason](np.random.default_rng(9)),
+    prepare=lambda reason: REASONS[reason](np.random.default_rng(3)),
     scene=reason_scene,
 )

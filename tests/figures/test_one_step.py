@@ -30,11 +30,22 @@ def test_without_a_third_stump_it_says_why():
 
 
 @pytest.mark.parametrize("alpha", taylor_line.controls[0].values)
-def test_every_stump_lies_on_both_lines_and_both_pick_adaboosts_stump(alpha):
+def test_the_two_losses_differ_but_put_the_stumps_in_one_order(alpha):
     scene = taylor_line.draw(alpha=alpha)
-    _, exact, ring, _, expanded, _ = scene.panels[1].marks
-    assert exact.y == pytest.approx(np.cosh(alpha) - exact.x * np.sinh(alpha))
-    assert expanded.y == pytest.approx(1 + alpha**2 / 2 - alpha * expanded.x)
-    assert ring.x == pytest.approx([1 - 2 * 5 / 28])
-    assert [*scene.readout.values()] == ["density > 0.3815"] * 2
-    assert np.exp(alpha) < scene.panels[0].y.high
+    plot, table = scene.panels
+    true, expanded = (mark.length for mark in plot.marks if mark.label)
+    assert true == pytest.approx([np.exp(-alpha), np.exp(alpha)])
+    assert expanded == pytest.approx([1 - alpha + alpha**2 / 2, 1 + alpha + alpha**2 / 2])
+    assert true[1] + 0.5 < plot.y.high
+
+    missed = np.where(X[:, 1] > 0.2045, 1, -1) != y  # by the first stump
+    D = np.where(missed, 1 / 6, 1 / 28)
+    for rule, error, *losses in table.rows:
+        name, test, cut = rule.split()
+        ripe = (X[:, ["density", "sugar"].index(name)] > float(cut)) == (test == ">")
+        assert error == pytest.approx(D[ripe != (y == 1)].sum())
+        assert losses == pytest.approx([bars @ [1 - error, error] for bars in (true, expanded)])
+    numbers = np.array([row[1:] for row in table.rows])
+    assert (np.diff(numbers, axis=0) > 0).all()
+    assert numbers[[0, -1], 0] == pytest.approx([5 / 28, 23 / 28])
+    assert [*scene.readout.values()] == [table.rows[0][0]] * 2 == ["density > 0.3815"] * 2

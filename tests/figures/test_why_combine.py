@@ -1,22 +1,15 @@
 """The opening figure of "Averaging and voting", and its three reasons."""
 
+import re
+
 import numpy as np
 import pytest
 
+from ensemble_lib import AdaBoostClassifier
 from ensemble_lib.figures.kit import MELONS
+from ensemble_lib.figures.kit.marks import NO_ANSWER
 from ensemble_lib.figures.voting import four_members
-from ensemble_lib.figures.why_combine import (
-    NOISE,
-    REASONS,
-    STEP,
-    TRUTH,
-    split_vote,
-    three_reasons,
-)
-
-
-def misses(point, run):
-    return point[0] * np.sin(run.x) + point[1] * np.cos(run.x) - run.y
+from ensemble_lib.figures.why_combine import REASONS, SHIFT, TURN, Cut, split_vote, three_reasons
 
 
 def test_the_area_with_no_answer_is_where_two_oppose_two():
@@ -28,35 +21,58 @@ def test_the_area_with_no_answer_is_where_two_oppose_two():
     assert float(shown[:-1]) == pytest.approx(100 * np.mean(total == 0), abs=2)
 
 
+def experiment(reason):
+    return three_reasons.prepare(reason)
+
+
+def sides(lines, X):
+    """Line × point: +1 on the right of a line, going from its first end to its second."""
+    (x0, x1), (y0, y1) = lines.x.T[:, :, None], lines.y.T[:, :, None]
+    return np.sign((X[:, 0] - x0) * (y1 - y0) - (X[:, 1] - y0) * (x1 - x0))
+
+
+def per_cents(scene):
+    return [int(number) for number in re.findall(r"\d+", " ".join(scene.readout.values()))]
+
+
+@pytest.mark.parametrize("size", [4, 7, 15])
 @pytest.mark.parametrize("reason", REASONS)
-def test_an_error_is_half_a_squared_distance_and_the_average_has_less(reason):
-    scene = three_reasons.draw(reason=reason, size=6)
-    [members] = [mark for mark in scene.panels[0].marks if mark.label == "member"]
-    gaps = np.column_stack([members.x, members.y]) - TRUTH
-    mean, of_average = scene.readout.values()
-    assert mean == pytest.approx(np.sum(gaps**2) / 12)
-    assert of_average == pytest.approx(np.sum(gaps.mean(axis=0) ** 2) / 2)
-    assert of_average < mean / 3
+def test_the_errors_and_the_regions_are_those_of_the_lines_on_show(reason, size):
+    scene, melons = three_reasons.draw(reason=reason, size=size), experiment(reason).melons
+    assert (melons.y == np.sign(melons.X.sum(axis=1) - 1)).all()
+    X = np.random.default_rng(0).random((20_000, 2))
+    f, said, weights = np.sign(X.sum(axis=1) - 1), sides(scene.panels[0].marks[0], X), np.ones(size)
+    if reason == "representational":
+        model = AdaBoostClassifier(n_estimators=size).fit(melons.X, melons.y)
+        assert (said == [stump.predict(X) for stump in model.estimators_]).all()
+        weights = model.estimator_weights_
+    alone, vote = np.mean(said != f, axis=1), np.sign(weights @ said)
+    together = np.mean(vote == -f) + np.mean(vote == 0) / 2
+    expected = 100 * np.array([alone.min(), alone.max(), together])
+    assert per_cents(scene) == pytest.approx(expected, abs=1.3)
+    assert together < alone.mean()
+
+    regions = scene.panels[1].marks[0]
+    across, up = regions.x_edges.searchsorted(X[:, 0]), regions.y_edges.searchsorted(X[:, 1])
+    painted = regions.classes[up - 1, across - 1]
+    assert np.mean(painted == np.where(vote == 0, NO_ANSWER, vote > 0)) > 0.99
 
 
-def test_the_region_holds_the_members_and_ends_where_a_row_is_missed():
-    run = REASONS["statistical"](np.random.default_rng(9))
-    assert all(abs(misses(point, run)).max() <= NOISE for point in [*run.members, TRUTH])
-    for edge in (run.background.low, run.background.high):
-        for point in zip(run.background.x, edge, strict=True):
-            assert abs(misses(point, run)).max() == pytest.approx(NOISE)
+def test_every_line_fits_the_few_melons():
+    lines = three_reasons.draw(reason="statistical", size=15).panels[0].marks[0]
+    melons = experiment("statistical").melons
+    assert len(melons.rows) == 6 and (sides(lines, melons.X) == melons.y).all()
 
 
-def test_each_search_goes_down_to_a_local_minimum_that_is_not_the_best():
-    run = REASONS["computational"](np.random.default_rng(9))
-    for path in run.paths:
-        errors = [np.mean(misses(point, run) ** 2) for point in path]
-        assert errors == sorted(errors, reverse=True) and errors[-1] > 0
-        for step in STEP * np.r_[np.eye(2), -np.eye(2)]:
-            assert np.mean(misses(path[-1] + step, run) ** 2) >= errors[-1]
+def test_each_search_ends_at_a_local_minimum_and_the_first_is_a_poor_one():
+    run = experiment("computational")
+    for cut in run.cuts:
+        for turn, shift in [(TURN, 0), (-TURN, 0), (0, SHIFT), (0, -SHIFT)]:
+            step = Cut(cut.angle + turn, cut.offset + shift)
+            assert step.mistakes(run.melons) >= cut.mistakes(run.melons)
+    assert run.cuts[0].mistakes(run.melons) > 10
 
 
-def test_the_members_lie_on_a_circle_and_the_truth_does_not():
-    run = REASONS["representational"](np.random.default_rng(9))
-    assert np.hypot(*run.members.T) == pytest.approx(1)
-    assert np.hypot(*TRUTH) < 0.5
+def test_the_vote_of_stumps_does_better_than_any_stump_could():
+    best, _, together = per_cents(three_reasons.draw(reason="representational", size=15))
+    assert best == 25 and together < 10
