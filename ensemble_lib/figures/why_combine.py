@@ -110,7 +110,7 @@ def made_up(m: int, rng: np.random.Generator) -> PointSet:
     X = rng.uniform(0.04, 0.96, (m, 2))
     codes = np.arange(m) % 2
     X = np.where(((TRUTH.predict(X) > 0) == codes)[:, None], X, 1 - X)
-    x, y = (Axis(axis.label, 0, 1, ticks=()) for axis in (MELONS.x_axis, MELONS.y_axis))
+    x, y = (Axis(axis.label, 0, 1, ticks=(0, 1)) for axis in (MELONS.x_axis, MELONS.y_axis))
     return replace(MELONS, x_axis=x, y_axis=y).with_rows(np.c_[X, codes, 1 + np.arange(m)])
 
 
@@ -209,7 +209,7 @@ three_reasons = Figure(
     name="three-reasons",
     caption=tr(
         "These melons are made up, so we know the true boundary. An error is the share of the "
-        "square that gets the wrong answer. A tie counts as half."
+        "plot that gets the wrong answer. A tie counts as half."
     ),
     description=tr(
         "Members' boundaries, beside their vote. Many lines fit six melons, searches stop at "
