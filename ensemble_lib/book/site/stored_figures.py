@@ -38,9 +38,8 @@ class StoredFigures:
                 pack = json.loads(gzip.decompress(base64.b64decode(packed)))
                 self.packed[pack["name"]] = packed
                 self._figures[pack["name"]] = pack, json.loads(unescape(start))["values"]
-                if pack["isPlayer"]:
-                    scene = next(iter(pack["scenes"].values()))
-                    self.algorithms[pack["name"]] = scene["step"]["lines"]
+                if step := next(iter(pack["scenes"].values())).get("step"):
+                    self.algorithms[pack["name"]] = step["lines"]
 
     def states(self, link: str) -> list[State]:
         """The state that a link's fields name. `size=1..7` names one for each stop of a slider."""
