@@ -244,7 +244,9 @@ class Steps:
             return number(value) if LINES.index(line) >= LINES.index(other) else "–"
 
         readout = {
-            tr("Level 1 fits"): str(fits),
+            tr("Fits so far"): str(
+                fits + (line in (SHIFT, OUTPUT))
+            ),  # the last is the meta-learner's
             "w₁": once(SOLVE, self.run.w[0]),
             "w₂": once(SOLVE, self.run.w[1]),
             "b": once(SHIFT, self.run.b),

@@ -132,7 +132,7 @@ def check_fold(scenes, data, fold, held, before):
     listed = [rows[j] for j in (held if len(held) <= 4 else held[:3])]
     for scene, known, fits in zip(scenes, [1, 1, 2, 2, 3, 4], [0, 1, 1, 2, 2, 2], strict=True):
         assert hollow(scene) == table.keys() <= columns(scene).keys()
-        assert scene.readout["Level 1 fits"] == str(2 * fold + fits)
+        assert scene.readout["Fits so far"] == str(2 * fold + fits)
         for j, cells in columns(scene).items():
             if j in table or j in before:
                 assert cells == (before.get(j) or table[j][:known])
@@ -168,7 +168,7 @@ def check_meta_learner(scenes, table):
     assert [*map(value, re.findall(f"= ({NUMBER})", solve.note))] == near(*w)
     b = (sum(Z[2]) - w[0] * sum(Z[0]) - w[1] * sum(Z[1])) / m
     assert numbers(shift) == near(sum(Z[2]), -w[0], sum(Z[0]), -w[1], sum(Z[1]), m, b)
-    assert [*map(value, shift.readout.values())] == near(12, *w, b)
+    assert [*map(value, shift.readout.values())] == near(13, *w, b)
     return w, b
 
 
