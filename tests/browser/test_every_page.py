@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 import pytest
 from driving import open_whole
+from one_screen import Screen
 
 from ensemble_lib.base.html import plain
 from ensemble_lib.base.shipped import shipped_root
@@ -64,6 +65,7 @@ FOLLOW_LINKS = """async () => {
         const fields = new URLSearchParams(link.hash.slice(1));
         const root = document.querySelector(`[data-figure="${fields.get("figure")}"]`);
         const plots = root.querySelector(".ef-panels").getBoundingClientRect();
+        faults.push(...[...oneScreen.outOfView(root)].map((fault) => `${link.hash} ${fault}`));
         const [words] = link.getClientRects();
         const problems = {
             blocked: root.matches(".ef-blocked, .ef-stale, [aria-busy=true]"),
@@ -123,7 +125,9 @@ def axe():
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_on_a_phone_and_a_projector(new_page, site, axe, name):
-    figures = open_whole(page := new_page(400, 800), site / "chapters" / f"{name}.html")
+    screen = Screen(page := new_page())
+    figures = open_whole(page, site / "chapters" / f"{name}.html")
+    assert screen.faults(worked=True, edited=True) == []
     assert page.evaluate(RAW_TEX) == []
     for image in page.locator("article img").all():
         assert " " in image.get_attribute("alt"), "a plot needs a description, not a file name"
@@ -138,7 +142,8 @@ def test_a_page_on_a_phone_and_a_projector(new_page, site, axe, name):
 
     page.add_style_tag(content="* { transition: none !important }")
     if figures.count():
-        page.set_viewport_size({"width": 1366, "height": 700})
+        screen.become("laptop")
+        assert screen.faults(edited=True) == []
         assert page.evaluate(FOLLOW_LINKS) == []
     for width, height in [(1920, 1080), (1024, 768)] if figures.count() else []:
         page.set_viewport_size({"width": width, "height": height})

@@ -175,6 +175,13 @@ def test_a_phone_leaves_full_screen_where_it_was_and_closes_its_drawer(new_page,
     page = new_page(400, 800, has_touch=True, is_mobile=True)
     page.goto(f"{book}/03-adaboost.html")
     figure = Shown(page, "adaboost-rounds")
+    page.evaluate("MathJax.startup.promise")
+    box = figure.root.bounding_box()
+    page.set_viewport_size({"width": 400, "height": 640})  # as when an address bar comes
+    figure.control("size").fill("3")
+    assert figure.root.bounding_box()["height"] == box["height"]
+    page.set_viewport_size({"width": 400, "height": 800})
+
     figure.dot(7).tap()
     expect(figure.root.get_by_role("tooltip")).to_be_visible()
     figure.control("size").fill("2")

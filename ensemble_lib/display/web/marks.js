@@ -30,7 +30,7 @@ export function marker(mark, x, y, radius, hollow, attributes = {}) {
 function placed(mark, at) {
   const inside = (i) => [mark.x[i], mark.y[i]].every((v) => v !== null && v >= 0 && v <= FULL);
   return [...mark.x.keys()].filter(inside).map((i) => {
-    const dot = 0.4 * at.em * mark.radius[i];
+    const dot = at.dot * mark.radius[i];
     const radius = mark.shape === "ring" ? 1.4 * dot + 0.15 * at.em : dot;
     return { i, x: at.x(mark.x[i]), y: at.y(mark.y[i]), radius, text: mark.text[i] };
   });

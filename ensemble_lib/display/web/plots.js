@@ -1,5 +1,5 @@
 // Drawing one plot at its real size in pixels: its axes, and its marks within them.
-import { renew, svg } from "./dom.js";
+import { clamp, renew, svg } from "./dom.js";
 import { FULL, drawMark, drawTags } from "./marks.js";
 import { tr } from "./words.js";
 
@@ -66,6 +66,7 @@ export function drawPlot(canvas, panel, width, height, em, fontFamily) {
     x: (x) => box.x + (x / FULL) * box.width,
     y: (y) => box.y + (1 - y / FULL) * box.height,
     em,
+    dot: 0.4 * em * (panel.editable ? clamp(Math.sqrt(box.width * box.height) / (15 * em), 0.7, 1) : 1), // or in a small plane they would hide it
     measure,
   };
   // A nested <svg> clips what is in it. Points and words may overhang the frame.
