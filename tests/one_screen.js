@@ -7,7 +7,7 @@ window.oneScreen = (() => {
   const seen = (root, selector) => [...root.querySelectorAll(selector)].filter((element) => box(element).height);
 
   function* outOfView(root) {
-    const boxes = seen(root, TOGETHER).map(box);
+    const boxes = seen(root, TOGETHER).filter((part) => !part.matches(".ef-editing:not(.ef-lifted) > .ef-presets")).map(box);
     const [top, bottom] = [Math.min(...boxes.map((one) => one.top)), Math.max(...boxes.map((one) => one.bottom))];
     const over = root.matches(".ef-lifted")
       ? Math.max(bottom - Math.min(box(root).bottom, innerHeight), Math.max(box(root).top, 0) - top)

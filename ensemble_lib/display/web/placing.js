@@ -14,6 +14,7 @@ export function makePlacing({ holder, root, panels, message, redraw }, signal) {
 
   function lift(mode) {
     if (mode) holder.style.height ||= `${holder.offsetHeight}px`;
+    if (mode === "below" || is("below")) (holder.closest("article") ?? document.body).classList.toggle("ef-docked", mode === "below");
     for (const one of ["full", "beside", "below"]) root.classList.toggle(`ef-${one}`, one === mode);
     root.classList.toggle("ef-lifted", Boolean(mode));
     holder.classList.toggle("ef-vacated", Boolean(mode));
@@ -96,6 +97,7 @@ export function makePlacing({ holder, root, panels, message, redraw }, signal) {
 
   // The room for the panels, as fitting.js takes it. All that stands above the row of actions must be on
   // the screen with them. Over the whole screen, so must the rest; beside the text, a message.
+  // In the page, the editing toolbar takes the place of the examples, which may then be above the screen.
   function room() {
     root.classList.toggle("ef-narrow", root.offsetWidth < NARROW && root.offsetWidth > 0);
     if (getComputedStyle(panels).position === "fixed") {
@@ -103,7 +105,8 @@ export function makePlacing({ holder, root, panels, message, redraw }, signal) {
     }
     const parts = [...root.children].filter((part) => part !== panels);
     const actions = parts.findIndex((part) => part.matches(".ef-actions"));
-    const counted = parts.filter((part, i) => i < actions || is("full") || (is("beside") && part === message));
+    const first = is("editing") && !is("lifted") ? parts.findIndex((part) => !part.matches(".ef-close, .ef-presets")) : 0;
+    const counted = parts.filter((part, i) => (i >= first && i < actions) || is("full") || (is("beside") && part === message));
     const inFlow = (part) => part.offsetHeight && !/absolute|fixed/.test(getComputedStyle(part).position);
     const screen = (fittedTo = screenHeight());
     function heights() {
