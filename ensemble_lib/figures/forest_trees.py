@@ -99,7 +99,7 @@ forest_trees = Figure(
         FOREST.k,
     ),
     description=tr(
-        "Three trees of a random forest, side by side. They ask different questions about "
+        "Three trees of a random forest. They ask different questions about "
         "one melon, and the answer that most of them give is the forest's."
     ),
     controls=[Slider("melon", tr("Melon"), MELONS.ids)],
