@@ -164,7 +164,7 @@ class RoundSteps:
             rows.append([numbers_of(self.data, own), str(one + 1), *sums, w])
         place = self.now.leaves.index(leaf)
         *_, G, H, w = rows[place]
-        table = self._table([self.data.nouns, tr("leaf node"), "G", "H", "w"], rows, [(place, 4)])
+        table = self._table([self.data.nouns, tr("Node"), "G", "H", "w"], rows, [(place, 4)])
         sentence = tr("The value's sign is opposite to that of $G$, and $λ$ pulls it towards 0.")
         working = f"$w = -{frac(G, f'{H} + {LAMBDA}')} = {w}$"
         return self._step(VALUE, working, sentence, table, leaf)
@@ -237,9 +237,9 @@ class RoundSteps:
         if len(rows) > TABLE_ROWS:
             rows = [*rows[: TABLE_ROWS - 1], ["⋮"] * len(header)]
         blank = [[""] * len(header)] * (TABLE_ROWS - len(rows))
-        # Padded, so that a column keeps a width while it is empty.
-        header = [name if name in "yF" else name.center(5, "\u2007") for name in header]
-        return TablePanel("", header, rows + blank, stressed=stressed, wide=True)
+        widths = [0.3 if name == "y" else 1 for name in header[1:]]
+        widths.insert(0, 7.3 - sum(widths))  # the first column has the rest
+        return TablePanel("", header, rows + blank, stressed=stressed, widths=widths, wide=True)
 
     def _step(
         self, line: AlgorithmLine, working: str, sentence: str, table: TablePanel, node: int = -1
