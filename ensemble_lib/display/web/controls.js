@@ -1,5 +1,6 @@
 // Native inputs for a figure's controls. Each maker returns its element and a way to show a value,
-// sliders and menus also a way to step, and a slider that plays a way to pause.
+// sliders and menus also a way to step, and a slider that plays a way to pause. `choose` is given the
+// value, and the most milliseconds that the picture may take to follow, if there is a limit.
 import { button, clamp, html, setText, svg } from "./dom.js";
 import { tr } from "./words.js";
 
@@ -7,7 +8,7 @@ const ICONS = { play: "M4 2l10 6-10 6z", pause: "M3 2h4v12H3zM9 2h4v12H9z", back
 const icon = (name) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
 
 function playButton(control, place, last, go) {
-  let [timer, ticking] = [null, false];
+  let [timer, ticking, interval] = [null, false, 0];
   const setTimer = (next) => {
     clearInterval(timer);
     timer = next;
@@ -16,18 +17,18 @@ function playButton(control, place, last, go) {
   };
   const tick = () => {
     ticking = true;
-    if (element.isConnected) go(place() + 1);
+    if (element.isConnected) go(place() + 1, interval);
     ticking = false;
     if (place() === last() || !element.isConnected) setTimer(null);
   };
   const element = button("", () => {
     if (timer) return setTimer(null);
-    if (place() === last()) go(0);
-    else if (control.pace) go(place() + 1); // a long wait would look like a dead button
-    if (place() === last()) return;
     // A reader who asks for less motion gets a slow run of stills.
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    setTimer(setInterval(tick, control.pace || (calm ? 1500 : clamp(14000 / last(), 150, 700))));
+    interval = control.pace || (calm ? 1500 : clamp(14000 / last(), 150, 700));
+    if (place() === last()) go(0, interval);
+    else if (control.pace) go(place() + 1, interval); // a long wait would look like a dead button
+    if (place() !== last()) setTimer(setInterval(tick, interval));
   }, { class: "ef-play" });
   setTimer(null);
   // Every change to the figure pauses it, except its own steps.
@@ -42,10 +43,13 @@ function makeSlider(control, choose) {
   const first = control.values.every((value, i) => value === control.values[0] + i) ? control.values[0] : 0;
   Object.assign(input, { min: first, max: first + last });
   const place = () => input.valueAsNumber - first;
-  const go = (to) => choose(control.values[clamp(to, 0, last)]);
+  const go = (to, within) => choose(control.values[clamp(to, 0, last)], within);
   const play = control.play ? playButton(control, place, () => last, go) : null;
   const byHand = (step) => () => go(place() + step);
-  input.addEventListener("input", byHand(0));
+  // A key makes a step. A drag is answered at once.
+  let byKey = false;
+  for (const type of ["keydown", "keyup", "pointerdown", "blur"]) input.addEventListener(type, () => (byKey = type === "keydown"));
+  input.addEventListener("input", () => go(place(), byKey ? Infinity : 0));
   const value = html("b", { "data-texts": control.texts.join("\n") });
   const element = html("div", { class: "ef-slider" },
     html("span", { class: "ef-name" }, control.label, " ", value),

@@ -6,7 +6,7 @@ import { tr } from "./words.js";
 const REACH = 22; // pixels within which a press takes hold of a point: about a fingertip
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-// `figure` gives the pack, its root, the element that holds the panels, state(), update(changes, dragged) and say(text).
+// `figure` gives the pack, its root, the element that holds the panels, state(), update(changes, { dragged }) and say(text).
 export function makeEditor(figure) {
   const { pack, panels, state, update, say } = figure;
   const history = [];
@@ -117,7 +117,7 @@ export function makeEditor(figure) {
     if (!drag.moved) remember(); // a whole drag is one step to undo
     drag.moved = true;
     const place = placeOf(event, drag.canvas).place.map((value, i) => value + drag.offset[i]);
-    update(replaced([...snapped(place), ...chosen().slice(2)]), true);
+    update(replaced([...snapped(place), ...chosen().slice(2)]), { dragged: true });
     carry();
   });
   for (const end of ["pointerup", "pointercancel"]) {
@@ -157,7 +157,7 @@ export function makeEditor(figure) {
     else if (key === "n" || key === "p") {
       selected = step(key === "n" ? 1 : -1);
       refresh();
-    } else if (key === "f" && !points().fixed) flip();
+    } else if (key === "f" && !buttons.flip.hidden) flip();
     else if ((key === "delete" || key === "backspace") && !points().fixed) remove();
     else return;
     event.preventDefault();
@@ -184,9 +184,11 @@ export function makeEditor(figure) {
       classMenu.replaceChildren(menu(tr("New points are"), "class", [...classes.keys()], classes, (kind) => (newClass = kind)).element);
       hint.textContent = fixed
         ? tr("Drag a {noun}. Keys: Tab to reach one, arrows to move it, N and P for the next and previous.", { noun })
+        : classes.length === 1 ? tr("Drag a {noun}, or press an empty spot to add one. Keys: Tab to reach one, arrows to move it, N and P for the next and previous, Delete to remove.", { noun })
         : tr("Drag a {noun}, or press an empty spot to add one. Keys: Tab to reach one, arrows to move it, N and P for the next and previous, F to flip, Delete to remove.", { noun });
     }
-    for (const part of [classMenu, buttons.add, buttons.flip, buttons.remove]) part.hidden = fixed;
+    buttons.add.hidden = buttons.remove.hidden = fixed;
+    classMenu.hidden = buttons.flip.hidden = fixed || classes.length === 1;
     buttons.seed.hidden = !pack.seeded;
     buttons.flip.disabled = buttons.remove.disabled = !chosen();
     buttons.undo.disabled = !history.length;

@@ -6,6 +6,7 @@ import { linkTo } from "./links.js";
 import { followLinks } from "./following.js";
 import { makePlacing } from "./placing.js";
 import { makeEditor } from "./editing.js";
+import { endMotions, inMotion } from "./motion.js";
 import { makeSaving } from "./saving.js";
 import { storedScene } from "./stored.js";
 import { makeView } from "./view.js";
@@ -85,10 +86,11 @@ export async function mount(holder, packed, given, host) {
   const complete = (state) => ({ data: pack.data, rows: null, seed: pack.seed, ...state });
   const start = complete(given);
   let [state, scene, live, computing, late, moving] = [start, null, Boolean(host.alwaysLive), false, null, null];
+  let restBy = 0; // the time by which the picture must have followed the state. Until then it may move.
 
   const controls = pack.controls.map((control) =>
-    makeControl(control, (value) => update({ values: { ...state.values, [control.name]: value } })));
-  const view = makeView(pack, controls.length > 0 && html("div", { class: "ef-controls" }, controls.map((control) => control.element)));
+    makeControl(control, (value, within = Infinity) => update({ values: { ...state.values, [control.name]: value } }, { within })));
+  const view = makeView(pack, controls.length > 0 && html("div", { class: "ef-controls" }, controls.filter(({ control }) => !control.hidden).map((control) => control.element)));
   const { panels } = view;
   const status = html("p", { class: "ef-status", role: "status" });
   const say = (text) => setText(status, text);
@@ -161,14 +163,17 @@ export async function mount(holder, packed, given, host) {
     clearTimeout(late);
     late = null;
     if (!failed) scene = answer;
-    redraw();
+    inMotion(restBy, redraw);
     cover(failed ? tr("That could not be computed. {reason}", { reason: answer.message }) : "");
     root.setAttribute("aria-busy", state !== wanted || Boolean(moving));
     if (state === wanted && !moving) host.save?.(state, failed || storedScene(pack, state) ? null : scene);
   }
 
-  // While a point is `dragged`, Python may answer with a coarser picture.
-  function update(changes, dragged = false) {
+  // While a point is `dragged`, Python may answer with a coarser picture. The picture passes into the
+  // next `within` some milliseconds, or else changes at once.
+  function update(changes, { dragged = false, within = 0 } = {}) {
+    restBy = performance.now() + within;
+    if (!within) endMotions(root);
     clearTimeout(moving);
     moving = dragged && setTimeout(update, AT_REST, {});
     state = { ...state, ...changes };
@@ -187,7 +192,7 @@ export async function mount(holder, packed, given, host) {
     replace(complete({ values: { ...state.values, ...presetValues(preset) }, data: preset.data }))));
   function replace(next) {
     editor?.remember(state);
-    update(next);
+    update(next, { within: Infinity });
   }
 
   async function setEditing(on) {
@@ -220,7 +225,7 @@ export async function mount(holder, packed, given, host) {
     }
   }
 
-  const free = pack.controls.some((control) => control.free) && !live;
+  const free = pack.controls.some((control) => control.free && !control.hidden) && !live;
   root.append(...[
     placing.close,
     presets.length && html("div", { class: "ef-presets", role: "group", "aria-label": tr("Examples") }, presets),
@@ -242,13 +247,14 @@ export async function mount(holder, packed, given, host) {
     width = panels.clientWidth;
   }).observe(panels);
   const readHost = () => {
-    state = complete(host.read?.() ?? given);
+    [state, restBy] = [complete(host.read?.() ?? given), Infinity];
     block("");
     refresh();
   };
   host.watch?.(readHost);
   readHost();
   following.arrive();
+  endMotions(root); // a figure opens at rest, whatever state it is given
 }
 
 // Draws the figure that `figure_html` in page.py has put in this element.

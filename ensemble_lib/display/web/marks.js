@@ -27,12 +27,12 @@ export function marker(mark, x, y, radius, hollow, attributes = {}) {
 }
 
 // The points of a mark that lie within the frame, in pixels.
-function placed(mark, at) {
+export function placed(mark, at) {
   const inside = (i) => [mark.x[i], mark.y[i]].every((v) => v !== null && v >= 0 && v <= FULL);
   return [...mark.x.keys()].filter(inside).map((i) => {
     const dot = at.dot * mark.radius[i];
     const radius = mark.shape === "ring" ? 1.4 * dot + 0.15 * at.em : dot;
-    return { i, x: at.x(mark.x[i]), y: at.y(mark.y[i]), radius, text: mark.text[i] };
+    return { i, x: at.x(mark.x[i]), y: at.y(mark.y[i]), radius, text: mark.text[i], place: `${mark.x[i]} ${mark.y[i]}` };
   });
 }
 
@@ -42,19 +42,21 @@ const drawPoints = (mark, at) => placed(mark, at).map(({ i, x, y, radius }) =>
 const SIDES = [[0.75, -0.75], [1, 0], [-1, 0], [0, -1], [-0.75, -0.75], [0.75, 0.75], [0, 1], [-0.75, 0.75]];
 
 // Each point's text goes on the first side where it covers nothing. With no room it is left out.
-export function drawTags(marks, at) {
+export function placeTags(marks, at) {
   const dots = marks.filter((mark) => mark.kind === "points").flatMap((mark) => placed(mark, at));
   const taken = dots.map(({ x, y, radius }) => ({ x, y, across: 0.85 * radius, up: 0.85 * radius }));
   const free = (a) => a.x - a.across > at.x(0) && a.x + a.across < at.x(FULL) + 0.7 * at.em
     && taken.every((b) => Math.abs(a.x - b.x) >= a.across + b.across || Math.abs(a.y - b.y) >= a.up + b.up);
-  return dots.filter((dot) => dot.text).map(({ x, y, text }) => {
+  return dots.filter((dot) => dot.text).flatMap(({ x, y, text, place }) => {
     const reach = 0.15 * at.em + Math.max(...dots.map((dot) => (dot.x === x && dot.y === y ? dot.radius : 0)));
     const [across, up] = [0.45 * at.measure(text), 0.33 * at.em];
     const spot = SIDES.map(([dx, dy]) => ({ x: x + dx * (reach + across), y: y + dy * (reach + up), across, up })).find(free);
     if (spot) taken.push(spot);
-    return spot && svg("text", { x: spot.x, y: spot.y, class: "ef-tag" }, text);
+    return spot ? [{ x: spot.x, y: spot.y, text, place }] : [];
   });
 }
+
+export const drawTags = (marks, at) => placeTags(marks, at).map(({ x, y, text }) => svg("text", { x, y, class: "ef-tag" }, text));
 
 function trace(mark, at) {
   let pen = "M";
@@ -92,30 +94,52 @@ function drawText(mark, at) {
   ];
 }
 
-// One path for each shade of each class, made of runs of equal cells, and one for the boundary.
-function drawRegions(mark, at) {
-  const [xs, ys] = [mark.x.map((x) => +at.x(x).toFixed(2)), mark.y.map((y) => +at.y(y).toFixed(2))];
-  const columns = xs.length - 1;
-  const letter = (row, column) => mark.cells.charCodeAt(row * columns + column) - mark.first;
-  const kind = (row, column) => Math.floor(letter(row, column) / mark.shades.length);
-  const fills = new Map();
-  let outline = "";
-  for (let row = 0; row < ys.length - 1; row++) {
-    for (let column = 0, start = 0; column < columns; column++) {
-      const [here, right, top] = [letter(row, column), xs[column + 1], ys[row + 1]];
-      if (!mark.outline && row && kind(row - 1, column) !== kind(row, column)) outline += `M${xs[column]} ${ys[row]}H${right}`;
-      if (column + 1 < columns && letter(row, column + 1) === here) continue;
-      if (!mark.outline && column + 1 < columns && kind(row, column + 1) !== kind(row, column)) outline += `M${right} ${ys[row]}V${top}`;
-      fills.set(here, `${fills.get(here) ?? ""}M${xs[start]} ${ys[row]}H${right}V${top}H${xs[start]}z`);
-      start = column + 1;
+// A cell of a mark of regions has a letter, which tells its class and its shade.
+export function letterAt({ x, cells, first }) {
+  return (row, column) => cells.charCodeAt(row * (x.length - 1) + column) - first;
+}
+
+export function classAt({ x, cells, first, shades }) {
+  return (row, column) => Math.floor((cells.charCodeAt(row * (x.length - 1) + column) - first) / shades.length);
+}
+
+// For each code, the runs of cells that have it, as [row, first column, column after the last].
+export function runsOf(rows, columns, codeAt) {
+  const runs = new Map();
+  for (let row = 0; row < rows; row++) {
+    for (let start = 0, end = 1; start < columns; start = end++) {
+      const code = codeAt(row, start);
+      while (end < columns && codeAt(row, end) === code) end++;
+      (runs.get(code) ?? runs.set(code, []).get(code)).push([row, start, end]);
     }
   }
-  const shaded = ([code, d]) => {
+  return runs;
+}
+
+// The cells' sides at which the class changes, as the [column, row, column, row] of their two corners.
+export function bordersOf(mark) {
+  const [borders, kind] = [[], classAt(mark)];
+  for (let row = 0; row < mark.y.length - 1; row++) {
+    for (let column = 0; column < mark.x.length - 1; column++) {
+      if (row && kind(row - 1, column) !== kind(row, column)) borders.push([column, row, column + 1, row]);
+      if (column && kind(row, column - 1) !== kind(row, column)) borders.push([column, row, column, row + 1]);
+    }
+  }
+  return borders;
+}
+
+// One path for each shade of each class, made of runs of equal cells, and one for the boundary.
+function drawRegions(mark, at) {
+  const [xs, ys] = [mark.x.map((x) => at.x(x).toFixed(2)), mark.y.map((y) => at.y(y).toFixed(2))];
+  const fills = runsOf(ys.length - 1, xs.length - 1, letterAt(mark));
+  const cells = ([row, start, end]) => `M${xs[start]} ${ys[row]}H${xs[end]}V${ys[row + 1]}H${xs[start]}z`;
+  const side = ([left, low, right, high]) => `M${xs[left]} ${ys[low]}${low === high ? `H${xs[right]}` : `V${ys[high]}`}`;
+  const shaded = ([code, runs]) => {
     const [owner, shade] = [Math.floor(code / mark.shades.length), code % mark.shades.length];
     const paint = { fill: mark.colors[owner], style: `--shade:${mark.shades[shade]}` };
-    return svg("path", { d, ...paint, class: "ef-region", "data-class": owner - 1 });
+    return svg("path", { d: runs.map(cells).join(""), ...paint, class: "ef-region", "data-class": owner - 1 });
   };
-  if (!mark.outline) return [[...fills].map(shaded), svg("path", { d: outline, class: "ef-boundary" })];
+  if (!mark.outline) return [[...fills].map(shaded), svg("path", { d: bordersOf(mark).map(side).join(""), class: "ef-boundary" })];
   // Pixels stand in for a smooth boundary, so they are blurred, and the curve itself is drawn on top.
   const id = `ef-blur-${Math.random().toString(36).slice(2)}`;
   return [

@@ -1,6 +1,7 @@
 // Drawing one plot at its real size in pixels: its axes, and its marks within them.
 import { clamp, renew, svg } from "./dom.js";
 import { FULL, drawMark, drawTags } from "./marks.js";
+import { passTo } from "./motion.js";
 import { tr } from "./words.js";
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -58,7 +59,7 @@ function drawAxes(panel, at, box) {
   ];
 }
 
-export function drawPlot(canvas, panel, width, height, em, fontFamily) {
+function drawStill(canvas, panel, width, height, em, fontFamily) {
   const measure = measurer(em, fontFamily);
   const { left, right, top, bottom } = marginsOf(panel, em, measure);
   const box = { x: left, y: top, width: width - left - right, height: height - top - bottom };
@@ -77,4 +78,9 @@ export function drawPlot(canvas, panel, width, height, em, fontFamily) {
   canvas.setAttribute("aria-label", panel.axes ? tr("{title}: {y} against {x}", { title: panel.title, y: panel.y.label, x: panel.x.label }) : panel.title);
   canvas.toggleAttribute("data-editable", panel.editable);
   renew(canvas, [svg("g", {}, panel.axes && drawAxes(panel, at, box)), ...marks, svg("g", {}, drawTags(panel.marks, at))]);
+  return { at, layers: [...canvas.children].slice(1) };
+}
+
+export function drawPlot(canvas, panel, width, height, em, fontFamily) {
+  passTo(canvas, panel, () => drawStill(canvas, panel, width, height, em, fontFamily));
 }

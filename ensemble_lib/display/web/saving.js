@@ -11,7 +11,7 @@ const NOT_IN_XML = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 // Pairs of a label and a value: the controls, and the data and the seed if the reader chose others.
 const settingsOf = (pack, state) => [
-  ...pack.controls.map((control) => [control.label, control.texts[control.values.indexOf(state.values[control.name])]]),
+  ...pack.controls.filter((control) => !control.hidden).map((control) => [control.label, control.texts[control.values.indexOf(state.values[control.name])]]),
   ...state.data === pack.data ? [] : [[tr("Data"), pack.pointSets?.[state.data].title ?? state.data]],
   ...state.seed === pack.seed ? [] : [[tr("Seed"), state.seed]],
 ];
