@@ -54,6 +54,35 @@ STOPWATCH = """(root, [type, picture]) => {
         watcher.observe(root, {childList: true, subtree: true});
     }, {once: true, capture: true}));
 }"""
+# The first figure, a player, and the heaviest of each kind: its page, its slider, and a stop.
+IN_MOTION = {
+    "three-ensembles": ("00-start", "size", 2),
+    "adaboost-steps": ("03-adaboost", "step", 8),
+    "adaboost-rounds": ("03-adaboost", "size", 2),
+    "forest-and-bagging": ("06-random-forests", "size", 47),  # a thousand cells in four plots
+    "bias-variance": ("07-bias-and-variance", "size", 5),  # four thousand points of curves
+    "stacking-leak": ("09-stacking", "depth", 2),  # blurred regions
+    "kappa-error": ("11-diversity", "size", 8),  # thirteen hundred points
+    "playground": ("playground", "size", 8),
+}
+STEPS = 4
+# From a key press: the milliseconds to the end of the first moving frame, and of each frame.
+FRAMES = """(root) => {
+    window.lap = new Promise((resolve, reject) => addEventListener("keydown", ({timeStamp}) => {
+        setTimeout(reject, 20_000, new Error(`${root.dataset.figure} did not move.`));
+        const times = [];
+        let first = null;
+        const frame = () => {
+            const moving = root.querySelector(".ef-film");
+            if (moving && !times.length) first = performance.now() - timeStamp;
+            if (first !== null) times.push(performance.now());
+            if (moving || first === null) return afterFrame();
+            resolve([first, [first, ...times.slice(1).map((time, i) => time - times[i])]]);
+        };
+        const afterFrame = () => requestAnimationFrame(() => setTimeout(frame));
+        afterFrame();
+    }, {once: true, capture: true}));
+}"""
 CENTRE = """(dot) => {
     dot.scrollIntoView({block: "center", behavior: "instant"});
     const box = dot.getBoundingClientRect();
@@ -62,10 +91,16 @@ CENTRE = """(dot) => {
 
 
 def median_ms(
-    page: Page, root: Locator, event: str, picture: str, move: Any, ready: Any = lambda: None
+    page: Page,
+    root: Locator,
+    event: str,
+    picture: str,
+    move: Any,
+    ready: Any = lambda: None,
+    moves: int = MOVES,
 ) -> float:
     laps = []
-    for step in range(MOVES):
+    for step in range(moves):
         ready()
         root.evaluate(STOPWATCH, [event, picture])
         move(step)
@@ -123,6 +158,53 @@ def as_they_open(page: Page, address: str) -> Iterator[list[Any]]:
                 yield [f"Web: drag to paint, as it opens, {name}", drag_ms(page, figure), 100]
 
 
+def motion_ms(page: Page, figure: Shown, slider: Locator) -> tuple[float, float]:
+    """Steps to and fro: the median wait for the first frame, and the frames' 90th percentile."""
+    waits, frames = [], []
+    for step in range(STEPS):
+        figure.root.evaluate(FRAMES)
+        slider.press("ArrowLeft" if step % 2 else "ArrowRight")
+        wait, times = page.evaluate("window.lap")
+        waits.append(wait)
+        frames += times
+        page.wait_for_timeout(30)  # a step that came sooner would get a shorter motion
+    return statistics.median(waits), statistics.quantiles(frames, n=10)[-1]
+
+
+def slide_ms(page: Page, figure: Shown, slider: Locator) -> float:
+    """A slider that is dragged to and fro over its last third."""
+    x, y = slider.evaluate(CENTRE)
+    reach = slider.evaluate("slider => slider.clientWidth / 2")
+    page.mouse.move(x + reach / 3, y)
+    page.mouse.down()
+
+    def move(step: int) -> None:
+        page.mouse.move(x + (reach / 3 if step % 2 else reach), y)
+
+    median = median_ms(page, figure.root, "pointermove", PLOT, move, moves=10)
+    page.mouse.up()
+    return median
+
+
+def in_motion() -> Iterator[list[Any]]:
+    with sync_playwright() as playwright, served(SITE) as address:
+        page = launch(playwright).new_page(viewport={"width": 1366, "height": 900})
+        processor = page.context.new_cdp_session(page)
+        for name, (chapter, control, stop) in IN_MOTION.items():
+            page.goto(f"{address}/chapters/{chapter}.html")
+            page.wait_for_function("!document.querySelector('[data-pack] > p')")
+            page.evaluate("window.MathJax?.startup?.promise")
+            figure = Shown(page, name)
+            slider = figure.control(control)
+            figure.root.evaluate(CENTRE)
+            slider.fill(str(int(slider.get_attribute("min") or 0) + stop - 1))
+            wait, frame = motion_ms(page, figure, slider)
+            processor.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+            _, slowed = motion_ms(page, figure, slider)
+            processor.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+            yield [name, wait * 60 / 1000, frame, slowed, slide_ms(page, figure, slider)]
+
+
 def in_browser() -> Iterator[list[Any]]:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
         new_tab = partial(launch(playwright).new_page, viewport={"width": 1280, "height": 1600})
@@ -163,4 +245,6 @@ def cells() -> Iterator[list[Any]]:
 
 if __name__ == "__main__":
     print(Table(["figure", "cell, s (≤ 2)", "page, kB (≤ 300)"], cells(), digits=2))
+    columns = ["first change, frames (≤ 2)", "9 frames in 10, ms (≤ 20)", "CPU ÷ 4 (≤ 33)"]
+    print(Table(["a step", *columns, "dragged, ms (≤ 33)"], in_motion(), digits=1))
     print(Table(["", "median ms", "at most"], in_browser(), digits=0))

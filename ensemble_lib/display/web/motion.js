@@ -51,19 +51,19 @@ function pulses(before, after, moves) {
 function frameFor(canvas, em) {
   const [box, panel] = [canvas, canvas.parentElement].map((element) => element.getBoundingClientRect());
   const { width, height } = canvas.viewBox.baseVal;
-  const [zoom, margin] = [box.width / parseFloat(getComputedStyle(canvas).width), OVERHANG * em];
-  const pixels = (length) => Math.round(length * devicePixelRatio);
-  const [left, top] = [pixels(box.left - margin * zoom), pixels(box.top - margin * zoom)];
-  const size = [pixels(box.right + margin * zoom) - left, pixels(box.bottom + margin * zoom) - top];
-  const place = [left - panel.left * devicePixelRatio, top - panel.top * devicePixelRatio, ...size];
+  const zoom = box.width / parseFloat(getComputedStyle(canvas).width);
+  const margin = Math.round(OVERHANG * em) * zoom; // whole pixels, so that the browser rounds both places alike
+  const place = { left: box.left - margin - panel.left, top: box.top - margin - panel.top, width: box.width + 2 * margin, height: box.height + 2 * margin };
+  const pixels = (from, to) => Math.round((to + margin) * devicePixelRatio) - Math.round((from - margin) * devicePixelRatio);
+  const size = [pixels(box.left, box.right), pixels(box.top, box.bottom)];
   const scale = Math.min(box.width / width, box.height / height);
-  const inset = (room, length) => ((room - scale * length) / 2) * devicePixelRatio;
   return {
     size,
-    style: ["left", "top", "width", "height"].map((side, i) => `${side}:${place[i] / devicePixelRatio / zoom}px`).join(";"),
+    style: Object.entries(place).map(([side, length]) => `${side}:${length / zoom}px`).join(";"),
     matrix: new DOMMatrix()
-      .translate(pixels(box.left) - left + inset(box.width, width), pixels(box.top) - top + inset(box.height, height))
-      .scale(scale * devicePixelRatio),
+      .scale(size[0] / place.width, size[1] / place.height)
+      .translate((place.width - scale * width) / 2, (place.height - scale * height) / 2)
+      .scale(scale),
   };
 }
 

@@ -19,9 +19,9 @@ function paintDots({ pen, at, matrix }, sprites) {
   const shape = new Path2D();
   shape.addPath(new Path2D(d), new DOMMatrix().rotate(turned ? 45 : 0));
   dip(pen, paint);
-  const { a: scale, e: left, f: top } = matrix;
+  const { a: across, d: down, e: left, f: top } = matrix;
   for (const { x, y, size, width } of sprites.filter((sprite) => sprite.size)) {
-    pen.setTransform(scale * size, 0, 0, scale * size, left + scale * at.x(x[0]), top + scale * at.y(y[0]));
+    pen.setTransform(across * size, 0, 0, down * size, left + across * at.x(x[0]), top + down * at.y(y[0]));
     pen.lineWidth = width / size;
     if (paint.fill) pen.fill(shape);
     pen.stroke(shape);
@@ -84,7 +84,7 @@ function paintCells({ pen, at, matrix }, sprites) {
   pen.resetTransform();
   for (const { look, x, y } of sprites) {
     const xs = x.map((value) => Math.round(matrix.e + matrix.a * at.x(within(value))));
-    const ys = y.map((value) => Math.round(matrix.f + matrix.a * at.y(within(value))));
+    const ys = y.map((value) => Math.round(matrix.f + matrix.d * at.y(within(value))));
     if (!look.blurred) {
       fillCells(pen, look.fills, xs, ys);
       continue;
