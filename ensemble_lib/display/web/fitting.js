@@ -7,7 +7,7 @@ import { drawLegend, drawReadout, drawTable, usualColumns } from "./panels.js";
 import { marginsOf, measurer } from "./plots.js";
 import { storedScenes } from "./stored.js";
 
-const LEAST = { width: 8, height: 7, wide: 3.6 }; // ems, of a plot's frame
+const LEAST = { width: 8, height: 7, strip: 4.6 }; // ems, of a plot's frame
 const EASY = { scale: 0.75, width: 11 }; // Plots that would be lower or narrower take more room, if there is any.
 
 const most = (numbers) => Math.max(0, ...numbers);
@@ -56,16 +56,20 @@ function roomForAxes({ x, y }, measure) {
 // What grids.js must know of a plot, given each state of it.
 function needOf(states, measure) {
   const [{ wide, axes }] = states;
+  const aspect = most(states.map((panel) => panel.aspect));
+  const strip = wide && aspect < 0.45;
+  const hasWords = states.some(({ marks }) => marks.some((mark) => mark.kind === "text"));
   const distinct = (key) => [...new Map(states.map((panel) => [JSON.stringify(key(panel)), panel])).values()];
   const framed = distinct(({ x, y }) => [x, y]);
   const rooms = axes ? framed.map((panel) => roomForAxes(panel, measure)) : states.map(({ marks }) => roomForWords(marks, measure));
   return {
     wide,
-    aspect: most(states.map((panel) => panel.aspect)),
+    strip,
+    aspect,
     margins: framed.map((panel) => marginsOf(panel, 1, measure)).reduce((a, b) => (b.left > a.left ? b : a)),
     yAxis: axes && JSON.stringify(states.map((panel) => panel.y)),
     width: most([LEAST.width, ...rooms.map((room) => room.width)]),
-    height: most([wide ? LEAST.wide : LEAST.height, ...rooms.map((room) => room.height)]),
+    height: most([strip && !hasWords ? LEAST.strip : LEAST.height, ...rooms.map((room) => room.height)]),
   };
 }
 

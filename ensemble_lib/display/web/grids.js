@@ -2,7 +2,8 @@
 //
 // Each panel has a `need`: the least `width` and `height` at which it can be read, and whether it is
 // `wide`. A plot's are those of its frame, and it also has its `aspect`, its `margins`, and `yAxis`,
-// which is equal for plots that can share one. All lengths are in ems.
+// which is equal for plots that can share one. A wide plot is either the main one or a low `strip`,
+// which counts for less than the others. All lengths are in ems.
 
 export const GAP = { across: 0.6, down: 0.4 };
 const SHARED_MARGIN = 0.5; // on the left of a plot that shares its neighbour's y axis, as in plots.js
@@ -46,14 +47,14 @@ export function rowsOf(needs, total, columns, spans) {
 }
 
 // Gives each plot its height. Each cell has the height of its `words` by now: its title, and its table if
-// it is one. All frames shrink by one `scale`, wide ones twice, until the rows fit the room, but none below its need.
+// it is one. All frames shrink by one `scale`, strips twice, until the rows fit the room, but none below its need.
 function shareHeight(rows, room, fills) {
   const natural = (cell) => {
     const { aspect, yAxis, wide } = cell.need;
-    const wanted = cell.width * (fills && yAxis && !wide ? 1.05 : aspect) * (fills && wide ? 1.5 : 1);
-    return Math.min(Math.max(wanted, wide || aspect < 0.6 ? 12.5 : 16), fills ? Infinity : 27) - ends(cell);
+    const filling = wide ? 1.5 * aspect : yAxis ? 1.05 : aspect;
+    return Math.min(Math.max(cell.width * (fills ? filling : aspect), aspect < 0.6 ? 12.5 : 16), fills ? Infinity : 27) - ends(cell);
   };
-  const plotHeight = (row, scale) => Math.max(0, ...plotsIn(row).map((cell) => ends(cell) + Math.max(scale ** (cell.need.wide ? 2 : 1) * natural(cell), cell.need.height)));
+  const plotHeight = (row, scale) => Math.max(0, ...plotsIn(row).map((cell) => ends(cell) + Math.max(scale ** (cell.need.strip ? 2 : 1) * natural(cell), cell.need.height)));
   const rowHeight = (row, scale) => Math.max(...row.map((cell) => cell.words + (cell.need.margins ? plotHeight(row, scale) : 0)));
   const over = (scale) => sum(rows.map((row) => rowHeight(row, scale) + GAP.down)) - GAP.down - room;
   let scale = 1;
@@ -65,9 +66,9 @@ function shareHeight(rows, room, fills) {
 // The logarithm of the plots' useful areas. To stretch a plot far from its shape adds nothing.
 function worth(rows) {
   return sum(plotsIn(rows.flat()).map((cell) => {
-    const [{ aspect, wide }, height] = [cell.need, cell.height - ends(cell)];
+    const [{ aspect, wide, strip }, height] = [cell.need, cell.height - ends(cell)];
     const area = Math.min(cell.frame, (1.4 * height) / aspect) * Math.min(height, 1.2 * cell.frame * Math.max(aspect, 0.6));
-    return (wide ? 0.5 : 1) * Math.log(area);
+    return (strip ? 0.5 : wide ? 2 : 1) * Math.log(area);
   }));
 }
 
