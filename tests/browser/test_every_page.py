@@ -70,7 +70,8 @@ FOLLOW_LINKS = """async () => {
         const problems = {
             blocked: root.matches(".ef-blocked, .ef-stale, [aria-busy=true]"),
             "out of view": plots.top < 0 || plots.bottom > innerHeight + 1,
-            covered: !link.contains(document.elementFromPoint(words.x + 4, words.y + 8)),
+            covered: !root.matches(".ef-player.ef-below") // which has a phone's whole screen
+                && !link.contains(document.elementFromPoint(words.x + 4, words.y + 8)),
         };
         for (const what in problems) if (problems[what]) faults.push(`${link.hash} ${what}`);
     }
@@ -127,7 +128,6 @@ def axe():
 def test_a_page_on_a_phone_and_a_projector(new_page, site, axe, name):
     screen = Screen(page := new_page())
     figures = open_whole(page, site / "chapters" / f"{name}.html")
-    assert screen.faults(worked=True, edited=True) == []
     assert page.evaluate(RAW_TEX) == []
     for image in page.locator("article img").all():
         assert " " in image.get_attribute("alt"), "a plot needs a description, not a file name"
@@ -139,6 +139,7 @@ def test_a_page_on_a_phone_and_a_projector(new_page, site, axe, name):
     assert page.evaluate(UNLINKED_EQUATIONS) == [] == page.evaluate(CUT_EQUATIONS)
     assert page.locator('span.math mjx-container[tabindex="0"]').count() == 0
     assert page.evaluate(FOLLOW_LINKS) == []
+    assert screen.faults(worked=True, edited=True) == []
 
     page.add_style_tag(content="* { transition: none !important }")
     if figures.count():
