@@ -34,7 +34,7 @@ LINES = EACH, FIT, DEAL, HOLD, COPY, ASK, JOIN, META, SUM, SOLVE, SHIFT, OUTPUT 
     AlgorithmLine("9", tr("Add these rows to $D'$:"), r"(z_{j1}, \dots, z_{jT},\, y_j)", 1),
     AlgorithmLine("11", tr("Fit the meta-learner to $D'$:"), r"g(z_j) = b + \sum_i w_i\,z_{ji}"),
     AlgorithmLine(
-        "11a", tr("For each pair $u$, $v$:"), r"S_{uv} = \sum u_j v_j - (\sum u_j)(\sum v_j)/m", 1
+        "11a", tr("For columns $u$, $v$:"), r"S_{uv} = \sum u_j v_j - (\sum u_j)(\sum v_j)/m", 1
     ),
     AlgorithmLine(
         "11b", tr("Solve, for all $i$:"), r"S_{i1} w_1 + \cdots + S_{iT} w_T = S_{iy}", 1
