@@ -22,7 +22,7 @@ from ensemble_lib.figures.kit import (
 from ensemble_lib.figures.tree_diagram import MOST_LEVELS
 
 GOLD = METHOD_COLORS["Random forest"]
-ROW = MOST_LEVELS + 0.62  # where the attributes stand, in the tree's levels
+ROW = MOST_LEVELS + 0.58  # where the attributes stand, in the tree's levels
 
 
 def attribute_marks(
@@ -35,13 +35,13 @@ def attribute_marks(
     xs = np.where(chosen, at + np.outer([-1, 1, 1, -1, -1], 0.49 * room), np.nan).T
     longest = 0.8 * room.min(initial=1)
     shares = np.array([gains.get(a, 0) for a in everyone]) / max([1, *gains.values()])
-    bars = Bars([ROW + 0.58] * len(at), 0, base=at - longest / 2, width=0.12, horizontal=True)
+    bars = Bars([ROW + 0.65] * len(at), 0, base=at - longest / 2, width=0.1, horizontal=True)
     values = [f"{gains[a]:.3f}" if a in gains else "" for a in everyone]
     inks = np.where(chosen | (not drawn), 1, 0.65).tolist()
     return [
         *(Text(at[a], ROW, names[a], opacity=inks[a]) for a in everyone),
-        *(Text(at[a], ROW + 0.34, values[a], opacity=inks[a]) for a in everyone),
-        Line(xs, ROW + np.array([-0.23, -0.23, 0.7, 0.7, -0.23]), color=GOLD, label=tr("drawn")),
+        *(Text(at[a], ROW + 0.39, values[a], opacity=inks[a]) for a in everyone),
+        Line(xs, ROW + np.array([-0.23, -0.23, 0.75, 0.75, -0.23]), color=GOLD, label=tr("drawn")),
         replace(bars, length=longest * shares * chosen, color=GOLD),
         replace(bars, length=longest * shares * ~chosen, color="grey", opacity=0.6),
     ]
@@ -68,7 +68,7 @@ def stage(
     dots = data.dots(areas(copies), hollow=copies == 0)
     keys = replace(data, rows=()).dots()  # so that a class stays solid in the legend
     outside = Points([], [], color="grey", hollow=True, label=tr("not in D"))
-    axes = Axis("", 0, 1), Axis("", ROW + 0.75, -0.15)
+    axes = Axis("", 0, 1), Axis("", ROW + 0.79, -0.15)
     return [
         Panel(title, *axes, diagram, aspect=0.55, wide=True, axes=False),
         replace(data.panel("", *dots, *keys, outside, *marks, aspect=0.46), wide=True),
