@@ -267,7 +267,7 @@ class RoundSteps:
         cut_axis = replace(data.x_axis, label=tr("place of the cut"))
         panels = [
             replace(data.panel("", *marks), wide=True),
-            Panel("", cut_axis, run.error_axis, errors, aspect=0.42, wide=True),
+            Panel("", cut_axis, run.error_axis, errors, aspect=0.46, wide=True),
         ]
         readout = {
             tr("Round"): str(self.t) if within(LOOP) else "–",

@@ -1,5 +1,7 @@
 """The run that the second-order player goes through, and the marks that show one of its trees."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +12,7 @@ from ensemble_lib.base.words import tr
 from ensemble_lib.ensembles.newton_boosting import derivatives
 from ensemble_lib.ensembles.rows import Rows
 from ensemble_lib.figures.boosting_steps import cuts_of, short
-from ensemble_lib.figures.kit import Boundary, Line, Mark, PointSet, Regions, Text
+from ensemble_lib.figures.kit import Boundary, Line, Mark, Points, PointSet, Regions, Text
 from ensemble_lib.figures.kit.marks import NO_ANSWER
 
 ROUNDS, RATE, DEPTH, LAMBDA, GAMMA = 2, 0.5, 2, 1, 2
@@ -50,7 +52,7 @@ class Round:
 
     def __init__(self, run: Run, t: int) -> None:
         self.t, self.X, self.tree = t, run.data.X, run.model.estimators_[t - 1, 0].tree_
-        self.F, self.new_F = run.scores[t - 1 : t + 1]
+        self.ids, (self.F, self.new_F) = run.data.ids.tolist(), run.scores[t - 1 : t + 1]
         self.p, (self.g, self.h) = run.chances[t - 1], run.slopes[t - 1]
         self.w = run.model.estimators_[t - 1, 0].predict(self.X)
         self.leaves: list[int] = np.flatnonzero(self.tree.n_branches == 0).tolist()
@@ -68,6 +70,17 @@ class Round:
         found = [cuts_of(column, self.g, self.h, LAMBDA, self.rows[node]) for column in self.X.T]
         cuts = np.vstack([np.c_[np.full(len(one.at), j), *one] for j, one in enumerate(found)])
         return cuts[np.argsort(-cuts[:, -1].round(10), kind="stable")]
+
+    def described(self, dots: list[Mark]) -> Iterator[Mark]:
+        """Each dot also tells its p, g and h, since a long table is cut short."""
+        slopes = dict(zip(self.ids, np.c_[self.p, self.g, self.h].tolist(), strict=True))
+        for mark in dots:
+            assert isinstance(mark, Points)
+            hover = [
+                "{}; p {:.3f}, g {:.3f}, h {:.3f}".format(text, *slopes[number])
+                for text, number in zip(mark.hover, mark.ids, strict=True)
+            ]
+            yield replace(mark, hover=hover)
 
     def tried(self, node: int) -> Mark:
         """Every cut of a node."""

@@ -13,7 +13,7 @@ from ensemble_lib.figures.kit.formulas import frac
 from ensemble_lib.figures.kit.groups import alike, numbers_of
 from ensemble_lib.figures.newton_run import DEPTH, GAMMA, LAMBDA, RATE, ROUNDS, Round, Run
 
-TABLE_ROWS = 6
+TABLE_ROWS = 5
 MOST_TERMS = 4  # of a sum that is written out
 GAIN = rf"\text{{{tr('gain')}}}"
 TERMS = r"\frac{G_L^2}{H_L + \lambda} + \frac{G_R^2}{H_R + \lambda} - \frac{G^2}{H + \lambda}"
@@ -261,7 +261,7 @@ class RoundSteps:
             now.splits(n_split),
             now.frame(node),
             now.best(node if line is TRY else -1),
-            *self.data.dots(areas, hollow=node >= 0 and ~now.rows[node]),
+            *now.described(self.data.dots(areas, hollow=node >= 0 and ~now.rows[node])),
             *self.data.with_rows([]).dots(),  # the legend's keys, which are never hollow
             *now.values(n_valued),
         ]

@@ -56,7 +56,7 @@ def exact_tree(X, g, h):
             leaves.append(rows)
             continue
         _, left, right = best = max(tried, key=lambda cut: round(tried[cut], 10))
-        gain, gains = tried[best], sorted(tried.values(), reverse=True)[:6]
+        gain, gains = tried[best], sorted(tried.values(), reverse=True)[:5]
         yield "4b", [*sums(left), 1, *sums(right), 1, -abs(G), H, 1, gain], gains
         yield "4c", [gain, -2, 2, (gain - 2) / 2, 0], gains
         if gain >= 2:
@@ -99,7 +99,7 @@ def test_every_step_shows_the_exact_numbers(data):
         assert scene.line.number == line
         assert numbers(scene.working.replace("w = -", "w = ")) == near(shown)
         cells = [row[-1] for row in scene.panels[1].rows]
-        assert numbers(" ".join(cells)) == near(column[:5] if len(column) > 6 else column)
+        assert numbers(" ".join(cells)) == near(column[:4] if len(column) > 5 else column)
         if line == "4c":
             assert ("refused" in scene.note) == ("<" in scene.working) == (shown[3] < 0)
             assert ("No cut has a positive" in scene.note) == (shown[0] <= 0)
@@ -121,6 +121,8 @@ def test_the_plot_shows_the_node_in_hand_and_the_size_of_each_gradient():
         assert sorted(solid) == list(MELONS.ids[framed]) == list(inside)
     ripe = player.draw(step=20).panels[0].marks[6]
     assert ripe.size[ripe.ids.index(7)] == pytest.approx(2 * (1 - chance(-0.5)))
+    p = chance(-0.5)
+    assert numbers(ripe.hover[ripe.ids.index(7)])[-3:] == near([p, p - 1, p * (1 - p)])
 
 
 def test_the_chapters_links_name_the_lines_meant():
