@@ -152,7 +152,7 @@ class Shown:
                 return Number(regions.find(region => region.isPointInFill(point))?.dataset.class);
             });
         }"""
-        canvas = self.root.locator("[data-editable]").first
+        canvas = self.root.locator(".ef-panel > svg:has([data-class])").first
         return np.array(canvas.evaluate(script, np.asarray(places).tolist()))
 
 
