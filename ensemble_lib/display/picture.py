@@ -149,6 +149,10 @@ def _draw_panel(axes: Axes, panel: Plain) -> None:
         places, names = [place for place, _ in plain["ticks"]], [name for _, name in plain["ticks"]]
         axis.set_ticks(places, names, fontsize=9.5)
         axis.set_label_text(plain["label"], fontsize=10.5)
+    names = [name for _, name in panel["x"]["ticks"]]
+    if panel["x"]["banded"]:  # every category is named, in smaller letters if need be
+        room = axes.get_position().width * WIDTH * 72 / len(names)
+        axes.tick_params("x", labelsize=min(9.5, room / (0.62 * max(map(width, names)))))
     axes.set(xlim=(0, FULL), ylim=(0, FULL))
     axes.grid(False)
     axes.spines[:].set(visible=True, color="#999")

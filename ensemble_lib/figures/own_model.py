@@ -33,6 +33,7 @@ def boundary_figure(model: Any, X: Data, y: Data = None, names: Data = None) -> 
     named = X.feature_names if isinstance(X, Dataset) else column_names(X)
     adapt = _adapter(fitted, named, frame)
     whole = Boundary(_Adapted(fitted, adapt) if adapt else fitted, points)
+    banded = points.x_axis.categories or points.y_axis.categories
     # Sizes crowd together at the start, where one more member changes most.
     top = whole.n_stages()
     sizes = np.r_[1:21, np.geomspace(21, max(top, 21), MOST_STOPS - 20).round()]
@@ -48,14 +49,19 @@ def boundary_figure(model: Any, X: Data, y: Data = None, names: Data = None) -> 
     def scene(boundary: Boundary, size: int | None = None) -> Scene:
         wrong = tr("{} of {}", boundary.wrong(size).sum(), len(boundary.data.rows))
         panel = boundary.panel(type(model).__name__, size)
-        if panel.x.categories or panel.y.categories:
+        if banded:
             regions, *rest = panel.marks
             panel = replace(panel, marks=[regions, dividers(panel.x, panel.y), *rest])
         return Scene([panel], {tr("Drawn points wrong") if note else tr("Wrong"): wrong}, note)
 
     return Figure(
         name="boundary",
-        caption=tr("Each region has the colour of the class that the model predicts there."),
+        caption=sentences(
+            tr("Each region has the colour of the class that the model predicts there."),
+            tr("Points are spread out within a category so that each can be seen.")
+            if banded
+            else "",
+        ),
         description=tr(
             "The decision regions of {model} over {x} and {y}, with the data points on top.",
             model=type(model).__name__,

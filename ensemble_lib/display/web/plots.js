@@ -26,22 +26,29 @@ function spaced(ticks, place, reach) {
   return ticks.map((_, skip) => ticks.filter((_, i) => i % (skip + 1) === 0)).find(clear) ?? [];
 }
 
-function drawAxes(panel, at, box) {
+// The height that the names of categories need beyond one line. They slant if their words would meet.
+function slantOf({ ticks, banded }, width, em, measure) {
+  const meet = banded && ticks.some(([, name]) => name.split(" ").some((word) => measure(word) > width / ticks.length));
+  return meet ? 0.87 * Math.max(...ticks.map(([, name]) => measure(name))) - 0.4 * em : 0;
+}
+
+function drawAxes(panel, at, box, slant) {
   const { em } = at;
   const grid = !panel.marks.some((mark) => mark.kind === "regions") && !panel.editable;
   const widest = Math.max(0, ...panel.x.ticks.map(([, name]) => at.measure(name)));
-  const isNumeric = (axis) => axis.ticks.every(([, name]) => /^[−\d]/.test(name));
+  const isNumeric = (axis) => !axis.banded && axis.ticks.every(([, name]) => /^[−\d]/.test(name));
   const numeric = isNumeric(panel.x);
   const xNamed = numeric ? spaced(panel.x.ticks, at.x, (name) => at.measure(name) + 0.3 * em) : panel.x.ticks;
   const yNamed = panel.sharesY ? [] : isNumeric(panel.y) ? spaced(panel.y.ticks, at.y, () => em) : panel.y.ticks;
   const crowded = (widest + 0.4 * em) * panel.x.ticks.length > box.width + widest;
   const xTick = ([place, name], i) => {
     const [x, y] = [at.x(place), box.y + box.height];
-    const words = crowded && !numeric ? name.split(" ") : [name];
+    const words = crowded && !numeric && !slant ? name.split(" ") : [name];
+    const slanted = slant && { y: y + 0.9 * em, "text-anchor": "end", transform: `rotate(-60 ${x} ${y + 0.6 * em})` };
     return [
       svg("path", { d: `M${x} ${y}v${0.3 * em}`, class: "ef-frame" }),
       xNamed.includes(panel.x.ticks[i]) && words.map((word, line) =>
-        svg("text", { x, y: y + (1.25 + line) * em, "text-anchor": "middle", class: "ef-tick" }, word)),
+        svg("text", { x, y: y + (1.25 + line) * em, "text-anchor": "middle", class: "ef-tick", ...slanted }, word)),
     ];
   };
   const yTick = ([place, name], i) => [
@@ -54,7 +61,7 @@ function drawAxes(panel, at, box) {
     panel.x.ticks.map(xTick),
     panel.y.ticks.map(yTick),
     svg("rect", { ...box, class: "ef-frame", "data-limits": [panel.x.low, panel.x.high, panel.y.low, panel.y.high] }),
-    label(panel.x.label, `translate(${box.x + box.width / 2} ${box.y + box.height + 2.5 * em})`),
+    label(panel.x.label, `translate(${box.x + box.width / 2} ${box.y + box.height + slant + 2.5 * em})`),
     !panel.sharesY && label(panel.y.label, `translate(${0.9 * em} ${box.y + box.height / 2}) rotate(-90)`),
   ];
 }
@@ -62,7 +69,8 @@ function drawAxes(panel, at, box) {
 function drawStill(canvas, panel, width, height, em, fontFamily) {
   const measure = measurer(em, fontFamily);
   const { left, right, top, bottom } = marginsOf(panel, em, measure);
-  const box = { x: left, y: top, width: width - left - right, height: height - top - bottom };
+  const slant = slantOf(panel.x, width - left - right, em, measure);
+  const box = { x: left, y: top, width: width - left - right, height: height - top - bottom - slant };
   const at = {
     x: (x) => box.x + (x / FULL) * box.width,
     y: (y) => box.y + (1 - y / FULL) * box.height,
@@ -77,7 +85,7 @@ function drawStill(canvas, panel, width, height, em, fontFamily) {
   canvas.setAttribute("viewBox", `0 0 ${width} ${height}`);
   canvas.setAttribute("aria-label", panel.axes ? tr("{title}: {y} against {x}", { title: panel.title, y: panel.y.label, x: panel.x.label }) : panel.title);
   canvas.toggleAttribute("data-editable", panel.editable);
-  renew(canvas, [svg("g", {}, panel.axes && drawAxes(panel, at, box)), ...marks, svg("g", {}, drawTags(panel.marks, at))]);
+  renew(canvas, [svg("g", {}, panel.axes && drawAxes(panel, at, box, slant)), ...marks, svg("g", {}, drawTags(panel.marks, at))]);
   return { at, layers: [...canvas.children].slice(1) };
 }
 

@@ -11,6 +11,7 @@ from ensemble_lib.figures.kit.scene import Axis
 
 FILLED = 0.9  # the share of a category's width over which its points are spread
 LANES = 3
+GOLDEN = 0.618  # its multiples shuffle the lanes, which taken in order would draw false streaks
 
 
 def axis_of(label: str, cells: Array) -> Axis:
@@ -74,7 +75,8 @@ def places_of(table: Array, x: Axis, y: Axis) -> Floats:
         else:  # neighbours along the other axis take different lanes
             numbers = places[rows, banded.argmin()]
             lanes = max(LANES, side, np.unique(numbers, return_counts=True)[1].max())
-            places[rows[numbers.argsort(kind="stable")], banded.argmax()] += _offsets(turn % lanes)
+            lane = (np.arange(min(lanes, len(rows))) * GOLDEN % 1).argsort()[turn % lanes]
+            places[rows[numbers.argsort(kind="stable")], banded.argmax()] += _offsets(lane)
     places[:, banded] = places[:, banded].round(3)  # a link spells them out
     return places
 

@@ -33,8 +33,8 @@ class Axis:
     @classmethod
     def of_categories(cls, label: str, names: Sequence[str]) -> "Axis":
         """An axis that is cut into a band for each of these names."""
-        ticks = tuple(range(len(names)))
-        return cls(label, -0.5, len(names) - 0.5, ticks, tuple(names), categories=tuple(names))
+        ticks, written = tuple(range(len(names))), tuple(map(_shortened, names))
+        return cls(label, -0.5, len(names) - 0.5, ticks, written, categories=tuple(names))
 
     def data(self) -> Plain:
         """The plain form that the renderers read."""
@@ -127,12 +127,19 @@ class Scene:
         }
 
 
+def _shortened(name: str) -> str:
+    """A long name keeps both of its ends, since either may tell it from the others."""
+    kept = 8 if name.isascii() else 5
+    return name if len(name) <= 2 * kept + 1 else f"{name[:kept]}…{name[-kept:]}"
+
+
 @lru_cache(maxsize=256)
 def _axis_data(axis: Axis) -> Plain:
     ticks = _round_ticks(axis) if axis.ticks is None else axis.ticks
     names = axis.names or [f"{tick + 0.0:.10g}".replace("-", "−") for tick in ticks]
     places = list(zip(axis.scale(ticks), names, strict=True))
-    return {"label": axis.label, "low": float(axis.low), "high": float(axis.high), "ticks": places}
+    ends = {"low": float(axis.low), "high": float(axis.high)}
+    return {"label": axis.label, **ends, "ticks": places, "banded": bool(axis.categories)}
 
 
 def _round_ticks(axis: Axis) -> tuple[float, ...]:
