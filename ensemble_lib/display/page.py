@@ -1,5 +1,7 @@
 """A figure as HTML."""
 
+import base64
+import gzip
 import json
 import os
 import uuid
@@ -9,6 +11,7 @@ from html import escape
 from typing import Any
 
 from ensemble_lib.base.html import plain
+from ensemble_lib.base.words import language, tr
 from ensemble_lib.display.modules import WEB, linked, modules
 
 
@@ -18,6 +21,19 @@ def style() -> str:
     return "".join((WEB / name).read_text("utf-8") for name in ("figure.css", "player.css"))
 
 
+@cache
+def _renderer(_language: str) -> str:
+    """A JavaScript function that draws in a holder. Every figure brings it, so it is compressed."""
+    script = f"export default await {linked(modules(WEB / 'saved.js'))};"
+    packed = base64.b64encode(gzip.compress(script.encode(), mtime=0)).decode()
+    too_old = tr(
+        "This browser is too old to draw the figure. It needs a browser from 2023 or later; on an "
+        "iPhone or iPad, that is version 16.4 of the system."
+    )
+    opener = (WEB / "opener.js").read_text("utf-8")
+    return f'({opener})("{packed}", {json.dumps(too_old, ensure_ascii=False)})'
+
+
 def figure_html(packed: str, state: Mapping[str, Any], description: str) -> str:
     """HTML that shows the figure and works its controls, with no kernel and no network."""
     name = f"figure-{uuid.uuid4().hex}"
@@ -25,6 +41,5 @@ def figure_html(packed: str, state: Mapping[str, Any], description: str) -> str:
     holder = f'<div id="{name}" {data}><p>{plain(description)}</p></div>'
     if os.environ.get("ENSEMBLE_BOOK_BUILD"):  # the book's pages share one copy of the renderer
         return holder
-    renderer = linked(modules(WEB / "saved.js"))
-    code = f'(await {renderer}).mountSaved(document.getElementById("{name}"));'
+    code = f'await {_renderer(language())}(document.getElementById("{name}"));'
     return f'<style>{style()}</style>{holder}<script type="module">{code}</script>'

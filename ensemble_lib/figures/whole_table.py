@@ -164,7 +164,7 @@ def slice_panel(part: Callable[..., Any]) -> Panel:
     ]
     title = part(lambda melon: tr("The slice through melon {}", melon))
     return Panel(
-        title, part(lambda x: AXES[x]), part(lambda y: AXES[y]), marks, aspect=0.55, wide=True
+        title, part(lambda x: AXES[x]), part(lambda y: AXES[y]), marks, aspect=0.75, wide=True
     )
 
 
@@ -194,7 +194,7 @@ def votes_panel(part: Callable[..., Any]) -> Panel:
     ]
     across = Axis(tr("melon"), 0.5, len(NUMBERS) + 0.5, ticks=(1, 5, 9, 13, 17))
     up = Axis(tr("member"), -3, MOST + 0.5, ticks=(1, 5, 10, 15, 20))
-    return Panel(tr("The members' votes"), across, up, marks, aspect=0.6)
+    return Panel(tr("The members' votes"), across, up, marks, aspect=0.8)
 
 
 def asking(method: str, size: int) -> Mark:
@@ -219,17 +219,17 @@ def attributes_panel(part: Callable[..., Any]) -> Panel:
         Axis(trc("how many", "members"), 0, MOST, (0, 5, 10, 15, 20)),
         up,
         marks,
-        aspect=0.6,
+        aspect=0.8,
     )
 
 
 def note(x: str, y: str, melon: int) -> str:
     return sentences(
         tr("Held: {}.", described(melon, x, y)),
-        tr("Both axes are one attribute, so no melon can be in a grey cell.")
+        tr("With one attribute twice, grey cells are impossible.")
         if x == y
         else tr(
-            "An unfilled melon is off the slice, so its prediction may not be the colour under it."
+            "Unfilled melons are only projected on the slice."
         ),
     )
 
@@ -267,7 +267,7 @@ all_attributes = Factored(
         Choice(
             "method",
             tr("Method"),
-            {"adaboost": "AdaBoost", "bagging": tr("Bagging"), "forest": tr("Random forest")},
+            {"adaboost": "AdaBoost", "bagging": tr("Bagging"), "forest": tr("Forest")},
             "forest",
         ),
         Choice("melon", tr("Melon"), NUMBERS.tolist(), 8),

@@ -181,7 +181,7 @@ def _coordinates(axis: Axis, values: list[float]) -> list[str]:
     if axis.categories:
         return [f"{axis.label} {name}" for name in cells_at(axis, np.array(values))]
     decimals = max(0, math.ceil(2.5 - math.log10(axis.high - axis.low)))
-    return [f"{axis.label} {round(value, decimals):.16g}" for value in values]
+    return [f"{axis.label} {round(value, decimals):.15g}" for value in values]
 
 
 def _in_unit_square(name: str, data: Dataset) -> PointSet:
