@@ -228,9 +228,7 @@ def note(x: str, y: str, melon: int) -> str:
         tr("Held: {}.", described(melon, x, y)),
         tr("With one attribute twice, grey cells are impossible.")
         if x == y
-        else tr(
-            "Unfilled melons are only projected on the slice."
-        ),
+        else tr("Unfilled melons are only projected on the slice."),
     )
 
 
@@ -267,7 +265,7 @@ all_attributes = Factored(
         Choice(
             "method",
             tr("Method"),
-            {"adaboost": "AdaBoost", "bagging": tr("Bagging"), "forest": tr("Forest")},
+            {"adaboost": "AdaBoost", "bagging": tr("Bagging"), "forest": tr("Random forest")},
             "forest",
         ),
         Choice("melon", tr("Melon"), NUMBERS.tolist(), 8),
