@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -25,7 +25,7 @@ def bagging(rows: Rows, learner: Learner, seeds: Sequence[int]) -> tuple[Vote, I
     chances = rows.weights / rows.weights.sum() if np.ptp(rows.weights) else None
     samples = np.empty((len(seeds), len(rows)), dtype=np.int32)
     for t, seed in enumerate(seeds):  # line 1
-        samples[t] = bootstrap_counts(len(rows), sampling_stream(seed), chances)  # line 2: 𝒟_bs
+        samples[t] = seeded_bootstrap_counts(len(rows), seed, chances)  # line 2: 𝒟_bs
     members = rows.fit_each(learner, samples, seeds)  # line 2: h_t, for every t at once
     return Vote(members, np.ones(len(members)), rows.labels), samples  # the output, Z8.22, Z8.25
 
@@ -34,6 +34,17 @@ def bootstrap_counts(m: int, rng: np.random.Generator, chances: Floats | None = 
     """Draw m rows from m with replacement, and count how often each was drawn."""
     drawn = rng.integers(m, size=m) if chances is None else rng.choice(m, size=m, p=chances)
     return np.bincount(drawn.astype(np.intp), minlength=m)
+
+
+def seeded_bootstrap_counts(m: int, seed: int, chances: Floats | None) -> Ints:
+    """The counts of the member with this seed. Small ones are kept, for a figure's next refit."""
+    draw = _kept_counts if chances is None and m <= 1000 else _kept_counts.__wrapped__
+    return draw(m, seed, chances)
+
+
+@lru_cache(maxsize=256)
+def _kept_counts(m: int, seed: int, chances: Floats | None) -> Ints:
+    return bootstrap_counts(m, sampling_stream(seed), chances)
 
 
 @dataclass(frozen=True)

@@ -197,8 +197,8 @@ def reason_scene(run: Experiment, size: int) -> Scene:
     title = trn("The vote of {n} member", "The vote of {n} members", size)
     return Scene(
         [
-            Panel(run.title, melons.x_axis, melons.y_axis, members, aspect=0.85),
-            Panel(title, melons.x_axis, melons.y_axis, [regions, truth, tie], aspect=0.85),
+            Panel(run.title, melons.x_axis, melons.y_axis, members, aspect=0.72),
+            Panel(title, melons.x_axis, melons.y_axis, [regions, truth, tie], aspect=0.72),
         ],
         {tr("Members' errors"): spread, tr("The vote's error"): f"{together:.0%}"},
         run.note,

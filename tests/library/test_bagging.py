@@ -116,3 +116,14 @@ def test_a_forest_draws_log2_attributes_at_each_node():
         distinct_rows = member.tree_.n_tried[0] / 4 + 1  # 4 of 21 attributes, all values distinct
         assert 170 < distinct_rows < 210
         assert len(set(member.tree_.feature)) > 5  # so not 4 for the whole tree
+
+
+@pytest.mark.parametrize("m", [17, 1001])
+def test_a_refit_draws_the_same_samples_whatever_became_of_the_last(m):
+    X, y = np.arange(m)[:, None], np.arange(m) % 2
+    seeds = np.random.default_rng(5).integers(2**31 - 1, size=3)
+    drawn = [np.sort(np.random.default_rng([seed, 1]).integers(m, size=m)) for seed in seeds]
+    for _ in range(2):
+        model = BaggingClassifier(DecisionStump(), 3, random_state=5).fit(X, y)
+        assert np.array_equal(model.estimators_samples_, drawn)
+        model.sample_counts_[:] = 0

@@ -75,7 +75,7 @@ class Grower:
         feature, split = splits.feature, splits.feature != LEAF
         width = split * np.maximum(2, self.columns.n_categories[feature])
         first, parent = width.cumsum() - width, np.arange(len(width)).repeat(width)
-        going = np.flatnonzero(split[rows.node])
+        going = split[rows.node].nonzero()[0]
         index, node = rows.index[going], rows.node[going]
         x = self.columns.numbers.take(index * len(self.columns.ranks) + feature[node])
         cut, plain = splits.threshold[node], self.columns.plain
@@ -85,7 +85,7 @@ class Grower:
             kept[taken] = True
             taken = (kept.cumsum() - 1)[taken]
         below = Level(index, rows.weight[going], taken, int(kept.sum()))
-        return below, parent[kept], np.flatnonzero(kept) - first[parent[kept]]
+        return below, parent[kept], kept.nonzero()[0] - first[parent[kept]]
 
     def _choose_splits(
         self, rows: Level, wanted: Bools, tree: Ints, streams: list[np.random.Generator]
@@ -93,7 +93,7 @@ class Grower:
         """Split each wanted node on the best of k attributes; if none of them can, draw k more."""
         n, d = rows.n_nodes, len(self.columns.ranks)
         chosen = Splits(np.full(n, LEAF), np.full(n, np.inf), *np.zeros((2, n), dtype=np.intp))
-        waiting = np.flatnonzero(wanted)
+        waiting = wanted.nonzero()[0]
         if not len(waiting):
             return chosen
         if streams:

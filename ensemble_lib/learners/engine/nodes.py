@@ -126,7 +126,7 @@ def _stops_below(
     columns, stops = np.ascontiguousarray(X.T), np.empty((len(own), len(X)), np.int8)
     stops[:] = own.astype(np.int8)[:, None]
     for level in reversed(range(depth.max())):
-        at = np.flatnonzero((depth == level) & (feature != LEAF))
+        at = ((depth == level) & (feature != LEAF)).nonzero()[0]
         goes_right = (columns[feature[at]] > threshold[at, None]).view(np.int8)
         left, right = stops[child[at]], stops[child[at] + 1]
         stops[at] = left + (right - left) * goes_right

@@ -60,7 +60,7 @@ def _best_of(
     """Each node's best split among these candidates, and its cost."""
     k = candidates.shape[1]
     cost, heaviest = _cost_of_thresholds(cells, target)
-    allowed = np.append(cells.rank[1:] < columns.width - 1, False)  # a value must follow the cut
+    allowed = np.concatenate([cells.rank[1:] < columns.width - 1, [False]])  # a value must follow
     allowed[cells.first[1:] - 1] = False
 
     categorical = columns.n_categories[candidates.ravel()] > 0
@@ -113,7 +113,7 @@ def _number(keys: Ints, n_keys: int) -> tuple[Ints, Ints]:
         keys = keys.astype(np.intp, copy=False)
         present = np.zeros(n_keys, dtype=bool)
         present[keys] = True
-        distinct = np.flatnonzero(present)
+        distinct = present.nonzero()[0]
         place = np.empty(n_keys, dtype=np.intp)
         place[distinct] = np.arange(len(distinct))
         return distinct, place.take(keys)
@@ -160,5 +160,6 @@ def _cost_of_categories(cells: Cells, target: Target) -> tuple[Floats, Ints]:
 def _first_least(scores: Floats, first: Ints, tolerance: Floats | float) -> Ints:
     """In each run of scores, the first that is within the tolerance of the run's least."""
     limit = np.minimum.reduceat(scores, first) + tolerance
-    close = np.flatnonzero(scores <= limit.repeat(np.append(first[1:], len(scores)) - first))
-    return close[np.searchsorted(close, first)]
+    lengths = np.concatenate([first[1:], [len(scores)]]) - first
+    close = (scores <= limit.repeat(lengths)).nonzero()[0]
+    return close[close.searchsorted(first)]

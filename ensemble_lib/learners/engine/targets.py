@@ -33,7 +33,7 @@ class Level:
         """The rows at the chosen nodes, with those nodes numbered afresh."""
         if chosen.all():
             return self
-        kept = np.flatnonzero(chosen[self.node])
+        kept = chosen[self.node].nonzero()[0]
         node = (chosen.cumsum() - 1)[self.node[kept]]
         return Level(self.index[kept], self.weight[kept], node, int(chosen.sum()))
 
@@ -71,7 +71,7 @@ class Classes:
 
     def impure(self, rows: Level, values: Floats) -> Bools:
         """Which nodes have rows that differ in y."""
-        return np.count_nonzero(values, axis=1) > 1
+        return (values > 0).sum(axis=1) > 1
 
     def answers(self, values: Floats) -> Array:
         """What a node with each of these values predicts."""
