@@ -29,7 +29,8 @@ from ensemble_lib.figures.kit.marks import NO_ANSWER
 from ensemble_lib.figures.kit.points import MAX_POINTS
 
 SIZE = 50
-BALLOTS = Axis("", -0.7, 9.7), Axis("", -4.7, 0.7)
+TENS = tuple(f"{first}–{first + 9}" for first in range(1, SIZE, 10))
+BALLOTS = Axis("", -0.7, 9.7, ()), Axis(tr("Tree"), -4.7, 0.7, (0, -1, -2, -3, -4), TENS)
 ALL = len(MELONS.rows) + 1  # the last stop of the slider
 
 
@@ -49,7 +50,7 @@ def ballot_panel(bag: BaggingClassifier, data: PointSet, row: int, size: int) ->
             Points(*places[:, votes], color=color, shape=shape, size=2, label=name, hover=hover)
         )
     title = tr("The votes on {}, tree by tree", data.numbered(data.ids[row]))
-    return Panel(title, *BALLOTS, marks, axes=False)
+    return Panel(title, *BALLOTS, marks)
 
 
 def jury_of(bag: BaggingClassifier, row: int, size: int) -> Vote:
@@ -99,8 +100,8 @@ def all_juries(bag: BaggingClassifier, data: PointSet, wrong: Bools, size: int) 
     said[bag.sample_counts_[:size] > 0] = NO_ANSWER
     votes = np.array([np.sum(said == code, axis=0) for code in range(len(data.classes))])
     bars = [
-        Bars(data.ids, own, base=votes[:code].sum(axis=0), color=class_color(code), label=name)
-        for code, (name, own) in enumerate(zip(data.class_names, votes, strict=True))
+        Bars(data.ids, own, base=votes[:code].sum(axis=0), color=class_color(code))
+        for code, own in enumerate(votes)
     ]
     axes = Axis(data.noun, 0, data.ids.max() + 1), Axis(tr("votes"), 0, SIZE)
     return [

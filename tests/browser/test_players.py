@@ -103,3 +103,10 @@ def test_a_link_to_a_replaced_figure_opens_it_as_it_was(page, book):
         old = Shown(page, "adaboost-sum")
         expect(old.root).to_be_in_viewport()
         assert old.readout() == {"Score H(x)": "−0.669"}
+
+
+def test_an_old_link_to_the_last_stop_of_the_out_of_bag_vote_shows_all_melons(page, book):
+    page.goto(f"{book}/05-bagging.html#figure=out-of-bag-vote&melon=18&size=3&later=18&v=1")
+    old = Shown(page, "out-of-bag-vote")
+    expect(old.root.locator(".ef-note")).to_contain_text("melons 7, 10, 13, 14 and 15 wrong")
+    expect(old.root.get_by_role("slider")).to_have_count(2)
