@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ensemble_lib import AdaBoostClassifier, DecisionStump
-from ensemble_lib.base.arrays import TIE, Floats
-from ensemble_lib.base.words import sentences, tr
+from ensemble_lib.base.arrays import Floats
+from ensemble_lib.base.words import tr, trc
 from ensemble_lib.ensembles.adaboost import distribution_from, weighted_error
 from ensemble_lib.figures.adaboost import adaboost_sum, rule_of
 from ensemble_lib.figures.kit import (
@@ -19,6 +19,7 @@ from ensemble_lib.figures.kit import (
     Mark,
     Panel,
     Player,
+    Points,
     PointSet,
     Rule,
     Step,
@@ -33,7 +34,7 @@ SMALL = 999  # the largest denominator with which a weight is written as a fract
 LINES = START, LOOP, TRY, KEEP, FIND, ADD, CHECK, WEIGH, SCALE, DIVIDE, JOIN, OUTPUT = (
     AlgorithmLine("1", tr("Give all $m$ rows the same weight:"), r"\mathcal{D}_1(x) = 1/m"),
     AlgorithmLine("2", tr("For each round"), r"t = 1, \dots, T"),
-    AlgorithmLine("3a", tr("Try each cut. A side answers its heavier class."), depth=1),
+    AlgorithmLine("3a", tr("Try each cut; each side takes its heavier class."), depth=1),
     AlgorithmLine("3b", tr("Keep the stump $h_t$ whose mistakes weigh least."), depth=1),
     AlgorithmLine("4a", tr("Find its mistakes, the rows with"), r"h_t(x) \ne f(x)", 1),
     AlgorithmLine(
@@ -57,7 +58,7 @@ LINES = START, LOOP, TRY, KEEP, FIND, ADD, CHECK, WEIGH, SCALE, DIVIDE, JOIN, OU
     ),
     AlgorithmLine(
         "8",
-        tr("Add it to the vote:"),
+        tr("$h_t$ joins the vote:"),
         r"H(x) = \alpha_1\,h_1(x) + \cdots + \alpha_t\,h_t(x)",
         depth=1,
     ),
@@ -102,7 +103,8 @@ class Run:
         """Filled up to the length of the run's longest, so that the plot keeps its size."""
         longest = max(len(alike(*self.answers)), len(alike(*(self.answers * self.data.y))))
         blank = [[""] * (len(header) + 1)] * (longest - len(rows))
-        header, widths = [self.data.nouns, *header], [3.6, *[1] * len(header)]
+        first = tr("each of these {nouns}", nouns=self.data.nouns)
+        header, widths = [first, *header], [3.6, *[1] * len(header)]
         return TablePanel("", header, rows + blank, stressed=stressed, widths=widths, wide=True)
 
 
@@ -122,21 +124,24 @@ class RoundSteps:
     def start(self) -> Step:
         low, high = self.data.class_names
         sentence = tr(
-            "The label $f(x)$ is $+1$ for {high} and $-1$ for {low}. "
-            "In the plot, a {noun}'s area shows its weight.",
+            "A row $x$ is one {noun}. Its label $f(x)$ is $+1$ for {high} and $-1$ for {low}. "
+            "In the plot, its area shows its weight.",
+            noun=self.data.noun,
             high=high,
             low=low,
-            noun=self.data.noun,
         )
         return self._step(START, f"$m = {len(self.D)},  𝒟_1(x) = {exact(self.D[0])}$", sentence)
 
     def begin(self) -> Step:
-        heaviest = self.data.named(np.isclose(self.D, self.D.max()))
-        sentence = (
-            tr("Round {} uses the new weights. The greatest is on {}.", self.t, heaviest)
-            if self.t > 1
-            else tr("Each round adds one stump: a single cut, with $+1$ or $-1$ on each side.")
+        sentence = tr(
+            "Each of the $T$ rounds adds a stump: one cut, with the answer $+1$ or $-1$ on each "
+            "side. In the end the stumps vote."
         )
+        if self.t > 1:
+            sentence = tr(
+                "The last stump's mistakes now hold half of the weight, so the next stump will "
+                "try hard to get them right."
+            )
         return self._step(LOOP, f"$t = {self.t},  T = {ROUNDS}$", sentence)
 
     def try_cuts(self) -> Step:
@@ -144,26 +149,22 @@ class RoundSteps:
         for j, axis in enumerate((self.data.x_axis, self.data.y_axis)):
             stump, error = self._best_on(j)
             if stump.feature_ == 0:
-                working.append(f"{axis.label} ${stump.threshold_:.4g} \\to {exact(error)}$")
+                cut = tr("{name} at {cut:.4g}", name=axis.label, cut=stump.threshold_)
+                working.append(f"{cut}: ${exact(error)}$")
                 best.append(_cut(j, stump.threshold_))
         sentence = tr(
-            "A cut lies midway between two neighbouring values, so there are {count}. Above is "
-            "each attribute's best cut, and the total weight of its mistakes.",
-            count=self.record.learner.tree_.n_tried[0],
+            "Cuts lie midway between neighbouring values, and either side may be $+1$. Above, and "
+            "in blue, is each attribute's best, with the weight that it gets wrong."
         )
         return self._step(TRY, "\u2003".join(working), sentence, self._all_cuts(), *best)
 
     def keep(self) -> Step:
-        errors = [self._best_on(j)[1] for j in (0, 1)]
-        sentence = sentences(
-            tr("It answers $+1$ in the green region and $-1$ in the orange one."),
-            tr("Of cuts that tie, the first attribute's lowest is kept.")
-            if abs(errors[0] - errors[1]) < TIE
-            else tr("The choice goes by the weight of the mistakes, not by their number."),
+        sentence = tr(
+            "It answers $+1$ in the green and $-1$ in the orange. If cuts tie, the first "
+            "attribute wins, and then the lowest cut."
         )
-        return self._step(
-            KEEP, f"$h_{self.t}$: {rule_of(self.record.learner, self.data)}", sentence
-        )
+        working = f"$h_{self.t}$: {rule_of(self.record.learner, self.data)}"
+        return self._step(KEEP, working, sentence)
 
     def find(self) -> Step:
         working = f"$h_{self.t}(x) \\ne f(x)$: {self.data.named(self.wrong)}"
@@ -189,7 +190,8 @@ class RoundSteps:
         simpler = f"{half} \\ln({exact((1 - error) / error)})"
         working = f"$α_{self.t} = {odds} = {simpler} = {number(self.record.alpha)}$"
         sentence = tr(
-            "This is the stump's weight in the vote. A smaller error gives a greater one."
+            "The smaller a stump's error, the more its vote counts. "
+            "Here $\\ln$ is the natural logarithm."
         )
         return self._step(WEIGH, working, sentence)
 
@@ -203,11 +205,11 @@ class RoundSteps:
     def scale(self) -> Step:
         alpha, (down, up) = number(self.record.alpha), self._factors()
         working = tr(
-            "right: {}\u2003wrong: {}", f"$e^{{-{alpha}}} = {down}$", f"$e^{{{alpha}}} = {up}$"
+            "correct: {}\u2003wrong: {}", f"$e^{{-{alpha}}} = {down}$", f"$e^{{{alpha}}} = {up}$"
         )
         sentence = tr(
-            "$f(x) h_t(x)$ is $+1$ on a right row and $-1$ on a wrong one. So right rows' weights "
-            "are multiplied by {down}, and wrong rows' by {up}.",
+            "$f(x) h_t(x)$ is $+1$ if correct and $-1$ if wrong. So the new weight $u$ is the old "
+            "one times {down} if correct, and times {up} if wrong.",
             down=down,
             up=up,
         )
@@ -217,17 +219,18 @@ class RoundSteps:
         error, (down, up) = self.record.error, self._factors()
         terms = f"{exact(1 - error)} × {down} + {exact(error)} × {up}"
         sentence = tr(
-            "The weights add up to 1 again, and the mistakes hold half. For exact fractions, "
-            "divide a wrong row's $𝒟_t$ by $2ε_t$, and a right row's by $2(1 - ε_t)$."
+            "Dividing by $Z_t$, the sum of $u$, makes the weights add up to 1. The result is also "
+            "$𝒟_t/(2ε_t)$ if wrong, and $𝒟_t/(2(1 - ε_t))$ if correct."
         )
         return self._step(DIVIDE, f"$Z_{self.t} = {terms} = {number(self.record.z)}$", sentence)
 
     def join(self) -> Step:
         alphas = enumerate(self.run.model.estimator_weights_[: self.t], 1)
         terms = " + ".join(f"{number(alpha)} h_{t}(x)" for t, alpha in alphas)
-        sentence = sentences(
-            tr("The vote answers $+1$ where $H(x)$ is above 0."),
-            tr("It gets {} wrong.", self.data.named(self.run.vote.wrong(self.t))),
+        sentence = tr(
+            "The vote is $+1$ where $H > 0$ and $-1$ where $H < 0$. Pale regions are near 0. "
+            "It gets {} wrong.",
+            self.data.named(self.run.vote.wrong(self.t)),
         )
         return Step(JOIN, f"$H(x) = {terms}$", sentence, self._vote(), self._readout(JOIN))
 
@@ -247,8 +250,8 @@ class RoundSteps:
         )
         terms = terms.replace(" +", " + ").replace(" -", " - ").lstrip("+")
         sentence = tr(
-            "For {point}, the sign of this sum gives the answer {answer}. "
-            "Any new {noun} is classified in the same way.",
+            "This is the sum for {point}, in blue. Its sign gives the prediction: {answer}. "
+            "A new {noun} is classified in the same way.",
             point=self.data.numbered(self.data.ids[row]),
             answer=self.data.class_names[self.run.vote.codes()[row]],
             noun=self.data.noun,
@@ -294,25 +297,31 @@ class RoundSteps:
             *self.data.dots(area),
             self.data.rings(vote.wrong(self.t), size=area),
         )
+        at = [] if followed is None else [followed]
+        ring = Points(*self.data.X[at].T, shape="ring", color="blue", size=area[at])
         groups, rows = alike(*answers), []
         for one in groups:
             votes = ["+1" if said > 0 else "−1" for said in answers[:, one][:, 0]]
             said = self.data.class_names[vote.codes(self.t)[one][0]]
             rows.append([numbers_of(self.data, one), *votes, number(H[one][0]), said])
-        header = [*(_small("h", t + 1) for t in range(self.t)), "H(x)", tr("answer")]
+        header = [
+            *(_small("h", t + 1) for t in range(self.t)),
+            "H(x)",
+            trc("the class that is predicted", "vote"),
+        ]
         chosen = [i for i, one in enumerate(groups) if followed is None or one[followed]]
         table = self.run.table(header, rows, [(i, self.t + 1) for i in chosen])
-        return [self.data.panel(tr("The vote after round {}", self.t), *marks), table]
+        return [self.data.panel(tr("The vote after round {}", self.t), *marks, ring), table]
 
     def _readout(self, line: AlgorithmLine) -> dict[str, str]:
         def once(other: AlgorithmLine, text: str) -> str:
-            return text if LINES.index(line) >= LINES.index(other) else "–"
+            return text if LINES.index(line) >= LINES.index(other) else "?"
 
         return {
             tr("Round"): str(self.t),
             "ε": once(ADD, exact(self.record.error)),
             "α": once(WEIGH, number(self.record.alpha)),
-            "Z": once(DIVIDE, number(self.record.z)) if self.wrong.any() else "–",
+            "Z": once(DIVIDE, number(self.record.z)) if self.wrong.any() else "?",
         }
 
     def _best_on(self, j: int) -> tuple[DecisionStump, float]:
@@ -360,7 +369,7 @@ def steps_of(data: PointSet) -> list[Callable[[], Step]]:
 
 adaboost_steps = Player(
     name="adaboost-steps",
-    caption=tr("AdaBoost with stumps. The line numbers are those of the textbook's Figure 8.3."),
+    caption=tr("AdaBoost with stumps. Lines 1 to 7 are numbered as in the textbook's Figure 8.3."),
     description=tr(
         "Three rounds of AdaBoost on the melons, one line of the algorithm at a time: a stump is "
         "chosen, its error and its weight are computed, and the melons' weights are updated."

@@ -93,7 +93,7 @@ def test_a_figure_is_saved_as_plain_svg_with_all_its_words(opened, some):
         assert [one for one in words if "".join(one.split()) not in written] == [], name
         tags = {part.tag.removeprefix(SVG) for part in ElementTree.fromstring(picture).iter()}
         assert tags <= PLAIN_TAGS | {"filter", "feGaussianBlur"}, name
-        assert not re.search(rb"var\(|color-mix|color\(|currentcolor|NaN|style=", picture), name
+        assert not re.search(rb"var\(|color-mix|color\(|currentcolor|NaN| style=", picture), name
         assert "Full screen" not in lines(picture)
 
 

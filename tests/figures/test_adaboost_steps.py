@@ -105,7 +105,7 @@ def test_each_step_shows_the_exact_numbers(data):
     output = at("")
     row = int(re.search(r"melon (\d+)", output.note)[1]) - 1
     assert_shown(numbers(output.working), [*np.multiply(alphas, np.array(answers)[:, row]), H[row]])
-    assert f"answer {'ripe' if H[row] > 0 else 'unripe'}." in output.note
+    assert f"prediction: {'ripe' if H[row] > 0 else 'unripe'}." in output.note
 
 
 @pytest.mark.parametrize(
