@@ -103,7 +103,7 @@ class Run:
         """Filled up to the length of the run's longest, so that the plot keeps its size."""
         longest = max(len(alike(*self.answers)), len(alike(*(self.answers * self.data.y))))
         blank = [[""] * (len(header) + 1)] * (longest - len(rows))
-        first = tr("each of these {nouns}", nouns=self.data.nouns)
+        first = tr("each {noun} of", noun=self.data.noun)
         header, widths = [first, *header], [3.6, *[1] * len(header)]
         return TablePanel("", header, rows + blank, stressed=stressed, widths=widths, wide=True)
 

@@ -133,7 +133,7 @@ def test_every_formula_has_a_form_in_powerpoint(decks):
 
 def test_a_powerpoint_file_can_be_edited_and_keeps_its_clicks(browser, folder, decks, figures):
     whole = decks["lecture-2"]
-    chosen = ["Can one cut correct", "how much should this stump", 'class="answer', "<ol"]
+    chosen = ["Can one cut correct", "how much should this stump", 'class="answer', 'p class="line']
     deck = Deck("few", "A few", [whole.slides[place_of(whole, words)] for words in chosen])
     (folder / "few.html").write_bytes(deck_page(deck, figures))
     file = io.BytesIO(powerpoint(deck.title, Measurer(browser).lay_out(deck, folder / "few.html")))
@@ -145,7 +145,8 @@ def test_a_powerpoint_file_can_be_edited_and_keeps_its_clicks(browser, folder, d
     assert equation.shapes.title.text == "Round 1: how much should this stump count?"
     assert equation.notes_slide.notes_text_frame.text.startswith("3 min\nTake the formula")
     assert "D. It is exactly 0.5." in [shape.text for shape in question.shapes]
-    assert algorithm.element.xpath("//a:buAutoNum/@startAt") == ["1", "2", "3", "4", "5"]
+    lines = ["".join(shape.text.split()) for shape in algorithm.shapes][1:]
+    assert len(lines) == 12 and lines[7] == "6Itsweightinthevote:αt=(1/2)ln((1−ϵt)/ϵt)"
 
     xml = etree.fromstring(zipfile.ZipFile(file).read("ppt/slides/slide4.xml"))
     [native] = xml.findall(".//{*}Choice//{*}oMath")

@@ -24,6 +24,7 @@ LOOKS: dict[str, Run] = {
     "sup": {"baseline": 30000},
 }
 PLAINER = {r"\qquad": "\\text{\u2003\u2003}", r"\tfrac": r"\frac", r"\bar": r"\overline"}
+FRACTION = re.compile(r"\\frac" + 2 * r"\{((?:[^{}]|\{[^{}]*\})*)\}")
 #: Text has one level of subscripts. These characters make a second.
 SMALL = {
     "sub": dict(zip("0123456789+−ijklmnt", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₗₘₙₜ", strict=True)),
@@ -36,7 +37,7 @@ class Formulas:
 
     def __init__(self, formulas: Iterable[str]) -> None:
         texs = sorted(set(formulas))
-        markdown = "\n\n".join(f"${tex.strip()}$" for tex in texs)
+        markdown = "\n\n".join(f"${_on_one_line(tex).strip()}$" for tex in texs)
         displays = "\n\n".join(f"$${_for_office(tex)}$$" for tex in texs)
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder) / "formulas.docx"
@@ -71,6 +72,18 @@ class Formulas:
         for brace in holder.xpath(".//m:limLow[m:lim = '⏟']", namespaces={"m": MATH}):
             _stretch(brace)
         return holder
+
+
+def _on_one_line(tex: str) -> str:
+    """The formula with a slash for each fraction's bar, and the brackets that this needs."""
+
+    def slashed(found: re.Match[str]) -> str:
+        text = "/".join(f"({part})" if " " in part else part for part in found.groups())
+        before, after = tex[: found.start()].strip(), tex[found.end() :].strip()
+        is_a_term = before[-1:] in "=+-" and after[:1] in "=+-,"
+        return f" {text}" if is_a_term else f"({text})"
+
+    return FRACTION.sub(slashed, tex).replace(r"\sum", r"\Sigma")  # whose limits stand beside it
 
 
 def _stretch(brace: Any) -> None:
