@@ -72,15 +72,18 @@ FRAMES = """(root) => {
         setTimeout(reject, 20_000, new Error(`${root.dataset.figure} did not move.`));
         const times = [];
         let first = null;
-        const frame = () => {
-            const moving = root.querySelector(".ef-film");
-            if (moving && !times.length) first = performance.now() - timeStamp;
-            if (first !== null) times.push(performance.now());
-            if (moving || first === null) return afterFrame();
-            resolve([first, [first, ...times.slice(1).map((time, i) => time - times[i])]]);
+        const watcher = new MutationObserver(() => {
+            if (!root.querySelector(".ef-film")) return;
+            watcher.disconnect();
+            first = new Promise((done) => setTimeout(() => done(performance.now() - timeStamp)));
+        });
+        watcher.observe(root, {childList: true, subtree: true});
+        const frame = async () => {
+            times.push(performance.now());
+            if (!first || root.querySelector(".ef-film")) return requestAnimationFrame(frame);
+            resolve([await first, times.slice(1).map((time, i) => time - times[i])]);
         };
-        const afterFrame = () => requestAnimationFrame(() => setTimeout(frame));
-        afterFrame();
+        requestAnimationFrame(frame);
     }, {once: true, capture: true}));
 }"""
 CENTRE = """(dot) => {

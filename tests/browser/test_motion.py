@@ -29,6 +29,7 @@ from ensemble_lib.figures.kit.palette import COLORS
 
 TEN = Axis("", 0, 10)
 HALFWAY, NEARLY, OVER = 144, 400, 464  # milliseconds after a step
+SCALED = "<style>body { width: 560px; transform: scale(1.25); transform-origin: 0 0 }</style>"
 DARK = '<html data-theme="dark" style="color-scheme: dark">'
 
 
@@ -143,11 +144,11 @@ def middle(picture, color):
 
 @pytest.fixture
 def held(new_page, tmp_path):
-    return lambda scene, **more: Held(new_page(640, 700), tmp_path, scene, **more)
+    return lambda scene, **more: Held(new_page(720, 760), tmp_path, scene, **more)
 
 
 def test_each_mark_is_as_far_on_its_way_as_the_others(held):
-    figure = held(marks_that_move)
+    figure = held(marks_that_move, head=SCALED)  # as on a projected slide
     start = figure.picture()
     figure.step(HALFWAY)
     now = figure.picture()

@@ -109,12 +109,12 @@ function makeMotion(canvas, shown, before, length, until) {
     for (const layer of plot().layers) layer.removeAttribute("class");
     painter?.free();
     painter = null;
+    film.remove(); // it overhangs, and must not count when the figure is fitted to its room
   }
 
   function end() {
     uncover();
     running.delete(canvas);
-    film.remove();
   }
 
   const sprites = () => moves?.map((move) => spriteAt(move, done)).filter((sprite) => !sprite.isLeaving || sprite.alpha > 0.02) ?? shown;
