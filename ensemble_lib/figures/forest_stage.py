@@ -29,7 +29,7 @@ def attribute_marks(
     names: Sequence[str], drawn: Sequence[int], gains: Mapping[int, float]
 ) -> list[Mark]:
     """Every attribute's name, in a frame if it was drawn, over its gain if that is known."""
-    lengths = np.array([max(len(name), 5) + 3.0 for name in names])
+    lengths = np.array([max(len(name), 5) + 2.0 for name in names])
     room, everyone = lengths / lengths.sum(), range(len(names))
     at, chosen = room.cumsum() - room / 2, np.isin(everyone, drawn)
     xs = np.where(chosen, at + np.outer([-1, 1, 1, -1, -1], 0.49 * room), np.nan).T
@@ -41,7 +41,12 @@ def attribute_marks(
     return [
         *(Text(at[a], ROW, names[a], opacity=inks[a]) for a in everyone),
         *(Text(at[a], ROW + 0.39, values[a], opacity=inks[a]) for a in everyone),
-        Line(xs, ROW + np.array([-0.23, -0.23, 0.75, 0.75, -0.23]), color=GOLD, label=tr("drawn")),
+        Line(
+            xs,
+            ROW + np.array([-0.23, -0.23, 0.75, 0.75, -0.23]),
+            color=GOLD,
+            label=tr("attribute drawn"),
+        ),
         replace(bars, length=longest * shares * chosen, color=GOLD),
         replace(bars, length=longest * shares * ~chosen, color="grey", opacity=0.6),
     ]
@@ -68,7 +73,7 @@ def stage(
     dots = data.dots(areas(copies), hollow=copies == 0)
     keys = replace(data, rows=()).dots()  # so that a class stays solid in the legend
     outside = Points([], [], color="grey", hollow=True, label=tr("not in D"))
-    axes = Axis("", 0, 1), Axis("", ROW + 0.79, -0.15)
+    axes = Axis("", -0.003, 1.003), Axis("", ROW + 0.79, -0.15)
     return [
         Panel(title, *axes, diagram, aspect=0.55, wide=True, axes=False),
         replace(data.panel("", *dots, *keys, outside, *marks, aspect=0.46), wide=True),

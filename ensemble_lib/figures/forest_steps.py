@@ -47,7 +47,7 @@ LINES = SAMPLE, NODE, CHECK, DRAW, ENTROPY, GAIN, CHOOSE, SPLIT, VOTE = (
     AlgorithmLine("8d", tr("Take the drawn attribute $a$ that gains most."), depth=1),
     AlgorithmLine("9", tr("Split: each branch's rows $D^v$ get a node."), depth=1),
     AlgorithmLine(
-        "", tr("$T$ such trees vote:"), r"H(x) = \arg\max_y \sum_t \mathbb{I}(h_t(x) = y)"
+        "", tr("Output: $T$ trees vote,"), r"H(x) = \arg\max_c \sum_t \mathbb{I}[h_t(x) = c]"
     ),
 )
 
@@ -94,8 +94,9 @@ class NodeSteps:
         fit = len(ids) <= MOST_LISTED and ids.max() < 100
         rows = ",\\,".join(map(str, ids if fit else [*ids[:8], *["…"] * (len(ids) > 8)]))
         sentence = trn(
-            "This node has {n} row: {classes}. A row counts as often as it was drawn.",
-            "This node has {n} rows: {classes}. A row counts as often as it was drawn.",
+            "This node has {n} row: {classes}. $D$ lists it by its number.",
+            "This node has {n} rows: {classes}. $D$ lists them by number, each as often as it "
+            "was drawn.",
             len(ids),
             classes=COMMA.join(f"{GLYPHS[code]}{n} {name}" for code, name, n in self._classes()),
         )
@@ -103,8 +104,8 @@ class NodeSteps:
 
     def check(self) -> Step:
         sentence = tr(
-            "A leaf's rows are of one class, or alike in every attribute, and it answers their "
-            "majority. This node is not a leaf."
+            "In a leaf, the rows are all of one class, or alike in every attribute. These rows are "
+            "neither, so this node is not a leaf."
         )
         return self._step(CHECK, self._shares(), sentence)
 
@@ -145,8 +146,8 @@ class NodeSteps:
             sentence = tr("This is a new draw. What earlier nodes drew or took plays no part.")
         else:
             sentence = tr(
-                "The node may use only the attributes in gold frames. The usual $k$ is "
-                r"$\log_2 d$. Bagging would try all $d$."
+                "The strip names all $d$ attributes. The node may use only the $k$ in gold frames. "
+                r"A bar will show the gain of each. Usually $k = \log_2 d$."
             )
         choices = COMMA.join(names[a] for a in drawn)
         working = f"$k = {self.forest.k},  d = {len(names)}$\u2003{choices}"
@@ -155,7 +156,7 @@ class NodeSteps:
     def entropy(self) -> Step:
         shares = [frac(n, self.visit.copies.sum()) for *_, n in self._classes()]
         terms = " ".join(rf"- {p} \log_2 {p}" for p in shares)
-        working = rf"$\operatorname{{Ent}}(D) = {terms} = {self._entropy()}$"
+        working = rf"$\operatorname{{Ent}}(D) = {terms} ≈ {self._entropy()}$"
         sentence = tr(
             "$p_c$ is the share of class $c$ among the $|D|$ rows. "
             "Entropy says how mixed the classes are."
@@ -172,7 +173,7 @@ class NodeSteps:
             frac(round(nodes.weight[child]), total) + "×" + _entropy(nodes, child)
             for child in filled
         ]
-        difference = " - ".join([self._entropy(), *terms]) + " = " if terms else ""
+        difference = " - ".join([self._entropy(), *terms]) + " ≈ " if terms else ""
         working = rf"$\operatorname{{Gain}} = {difference}{number(self.visit.gain(attribute))}$"
         parts = COMMA.join(f"{stump.branch(child)} ({stump.tally(child)})" for child in filled)
         if not filled:
@@ -180,7 +181,7 @@ class NodeSteps:
                 "The attribute {} has just one value in $D$, so it offers no split.", name
             )
         elif np.isnan(nodes.threshold[0]):
-            sentence = tr("By {}, each value $v$ has its own rows $D^v$: {}.", name, parts)
+            sentence = tr("Each value $v$ of {} has its own rows $D^v$: {}.", name, parts)
         else:
             sentence = tr(
                 "For {}, each cut midway between two values is tried. "
@@ -199,8 +200,10 @@ class NodeSteps:
             tr("Of those that tie, the first to offer a split wins.") if tied else "",
             tr("No attribute would gain more.")
             if missed is None
-            else tr("It did not draw {}, which would gain more.", names[missed]),
-            "" if tied else tr("The node never computes the gains in grey."),
+            else tr("The node did not draw {}, which would gain more.", names[missed]),
+            ""
+            if tied
+            else tr("Bars show gains. Unlike bagging, a forest never computes the grey ones."),
         )
         working = rf"$\max({gains}) = {number(best)} \to$ {names[visit.taken]}"
         return self._step(CHOOSE, working, sentence, drawn, range(len(names)), cut=visit.taken)
@@ -209,8 +212,8 @@ class NodeSteps:
         visit, nodes = self.visit, self.visit.nodes
         sizes = " + ".join(f"{nodes.weight[child]:.0f}" for child in nodes.children(visit.node))
         sentence = tr(
-            "The node asks about {}, and its rows go down the branches. Each new node returns "
-            "to line 1, from left to right.",
+            "The node asks about {}, and its rows go down the branches. The new nodes start at "
+            "line\u00a01 in turn, from the left.",
             self.forest.names[visit.taken],
         )
         working = rf"$|D| = \sum_v |D^v| = {sizes} = {visit.copies.sum()}$"
@@ -292,14 +295,14 @@ def vote(forest: SmallForest) -> Step:
     )
     sentence = sentences(
         tr(
-            r"$\mathbb{{I}}$ counts each tree that answers $y$. For {point}, in the ring, the "
-            "forest answers {answer}.",
+            r"$\mathbb{{I}}$ is 1 if tree $t$ answers class $c$, and 0 if not. For {point}, in the "
+            "ring, the forest answers {answer}.",
             point=data.numbered(data.ids[row]),
             answer=data.class_names[elected[row]],
         ),
         tr("The library's rule for ties decides.")
         if votes.max() == 1
-        else tr("The blue line is its way through this tree."),
+        else tr("Blue marks the way through this tree."),
     )
     way = forest.sketch(PLAYED).marks(int(model.estimators_[PLAYED].apply(X[[row]])[0]))
     marks = [*attribute_marks((), (), {}), *way, *ballot_marks(data, said[:, row], elected[row])]
