@@ -1,6 +1,7 @@
 """The stack that the player goes through: the library's run, its plot and its table."""
 
 from collections.abc import Sequence
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from ensemble_lib.base.arrays import Bools, Floats, Ints
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.words import tr
 from ensemble_lib.ensembles.rows import Rows
+from ensemble_lib.ensembles.stacking import outputs
 from ensemble_lib.figures.kit import Boundary, Line, Mark, Panel, Points, PointSet, TablePanel
 from ensemble_lib.figures.kit.formulas import number
 from ensemble_lib.learners.neighbours import nearest
@@ -22,37 +24,55 @@ NEW = 0.85, 0.44  # where the new point lies, as a share of each axis
 
 
 class Run:
-    """A tree and nearest neighbours, stacked by the library."""
+    """A tree and nearest neighbours, stacked by the library. A step fits only what it needs."""
 
     def __init__(self, data: PointSet, seed: int) -> None:
         if len(data.rows) < FOLDS:
             raise InputError("Five folds need at least five {}. Add some, or undo.", data.nouns)
-        self.data = data
+        self.data, self.seed = data, seed
         self.learners = DecisionTreeClassifier(), KNeighborsClassifier(NEAREST)
-        self.model = StackingClassifier(self.learners, cv=FOLDS, random_state=seed)
-        self.model.fit(data.X, data.y)
         self.rows = Rows(data.X, data.codes, np.ones(len(data.rows)), data.labels)
         self.folds = self.rows.folds(FOLDS, seed)
         #: Each row's fold, from 0.
         self.fold = np.zeros(len(data.rows), dtype=np.intp)
         for fold, (_, held) in enumerate(self.folds):
             self.fold[held] = fold
-        #: D′: each member's probability of class 1, and the label.
-        self.table = np.column_stack([self.model.meta_features_[:, 1::2], data.codes])
-        self.w: Floats = self.model.final_estimator_.coef_[1]
-        self.b: float = self.model.final_estimator_.intercept_[1]
         axes = zip((data.x_axis, data.y_axis), NEW, strict=True)
         self.new = np.round([[axis.low + at * (axis.high - axis.low) for axis, at in axes]], 2)
-        self._drawn: dict[tuple[int, int | None], Boundary] = {}
+        self.fitted, self.member = cache(self._fitted), cache(self._member)
+        self.part = cache(self._part)
 
-    def member(self, i: int, without: int | None = None) -> Boundary:
-        """Member i, or its copy without a fold. The run discards those, so it is fitted again."""
-        if (i, without) not in self._drawn:
-            model: Any = self.model.estimators_[i]
-            if without is not None:
-                model = self.rows[self.folds[without][0]].fit(self.learners[i])
-            self._drawn[i, without] = Boundary(model, self.data, PIXELS)
-        return self._drawn[i, without]
+    @cached_property
+    def model(self) -> StackingClassifier:
+        """The whole run, which the steps need from line 11 on."""
+        stack = StackingClassifier(self.learners, cv=FOLDS, random_state=self.seed)
+        return stack.fit(self.data.X, self.data.y)
+
+    @cached_property
+    def table(self) -> Floats:
+        """D′: each member's probability of class 1, and the label."""
+        return np.column_stack([self.model.meta_features_[:, 1::2], self.data.codes])
+
+    @cached_property
+    def w(self) -> Floats:
+        return np.asarray(self.model.final_estimator_.coef_[1])
+
+    @cached_property
+    def b(self) -> float:
+        return float(self.model.final_estimator_.intercept_[1])
+
+    def _fitted(self, i: int, without: int | None) -> Any:
+        """Member i, or its copy without a fold, which the whole run does not keep."""
+        return self.rows[self.fold != without].fit(self.learners[i])
+
+    def _member(self, i: int, without: int | None = None) -> Boundary:
+        return Boundary(self.fitted(i, without), self.data, PIXELS)
+
+    def _part(self, fold: int) -> Floats:
+        """One fold's rows of D′."""
+        held = self.rows[self.fold == fold]
+        copies = [self.fitted(i, fold) for i in (TREE, NEIGHBOURS)]
+        return np.column_stack([outputs(copies, held.X, held.labels)[:, 1::2], held.y])
 
     def stack(self) -> Boundary:
         return Boundary(self.model, self.data, PIXELS)
@@ -117,11 +137,16 @@ class Run:
             before, after = [None] * int(first > 0), [None] * int(first + width < len(order))
             shown = [*before, *order[first : first + width], *after]
 
+        table = self.table if filled and fold is None else np.zeros((len(order), 3))
+        if filled and fold is not None:
+            for begun in range((filled + 2) // 3):
+                table[self.fold == begun] = self.part(begun)
+
         def column(j: int | None) -> list[str]:
             if j is None:
                 return ["…"] * 5
             known = 0 if filled is None else 1 + max(0, filled - 3 * self.fold[j])
-            cells = [str(self.fold[j] + 1), *map(_narrow, self.table[j])][:known]
+            cells = [str(self.fold[j] + 1), *map(_narrow, table[j])][:known]
             return [str(self.data.ids[j]), *cells, *[""] * 4][:5]
 
         header, *rows = zip(["j", "F", "zⱼ₁", "zⱼ₂", "yⱼ"], *map(column, shown), strict=True)
@@ -147,6 +172,7 @@ def exact(value: float) -> str:
     return number(value, largest=9 * 120)
 
 
+@lru_cache(maxsize=64)
 def _narrow(share: float) -> str:
     text = exact(share)
     return {"1/3": "⅓", "2/3": "⅔", "1/2": "½"}.get(text, text)

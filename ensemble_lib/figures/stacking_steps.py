@@ -98,7 +98,7 @@ class Steps:
         return self._step(DEAL, working, sentence, plot, self.run.grid(0, None, [0]), fits=2)
 
     def hold(self, fold: int) -> Step:
-        working = f"$F = {fold + 1}$: {self.data.named(self.run.fold == fold)}"
+        working = tr("Fold {}: $F$ holds {}", fold + 1, self.data.named(self.run.fold == fold))
         sentence = tr(
             "This fold is held out, and drawn hollow. Only the other {} rows, {}, may be learnt "
             "from.",
@@ -114,7 +114,10 @@ class Steps:
         sentence = (
             tr("A new tree is grown, and is not pruned. It never sees the hollow points.")
             if i == TREE
-            else tr("The three nearest filled points vote at each place. The hollow ones do not.")
+            else tr(
+                "At each place, the three nearest filled points vote. The colour is weaker where "
+                "they disagree."
+            )
         )
         plot = self.run.plot(title_of(i, fold), self.run.member(i, fold), without=fold)
         working = formula + _fitted(i, int(np.sum(self.run.fold != fold)))
@@ -122,27 +125,26 @@ class Steps:
         return self._step(COPY, working, sentence, plot, table, fits=3 + 2 * fold + i)
 
     def ask(self, fold: int, i: int) -> Step:
-        ids, z = self.data.ids, self.run.table[:, i]
-        terms = [f"z_{{{ids[j]},{i + 1}}} = {exact(z[j])}" for j in self.run.folds[fold][1]]
+        said = zip(self.data.ids[self.run.fold == fold], self.run.part(fold)[:, i], strict=True)
+        terms = [f"z_{{{j},{i + 1}}} = {exact(z)}" for j, z in said]
         sentence = sentences(
-            tr("The output is the share of the class {} in the row's leaf.", self.high)
+            tr("Each $z$ is the share of the class {} in the row's leaf.", self.high)
             if i == TREE
             else tr(
-                "Lines lead to a row's three nearest. The output is their share of the class {}.",
+                "Each $z$ is the share of the class {} among the three linked neighbours.",
                 self.high,
             ),
-            tr("The copy gets {} wrong.", self.data.named(self.run.missed(fold, i))),
+            tr("In this fold, the copy gets {} wrong.", self.data.named(self.run.missed(fold, i))),
         )
         table = self.run.grid(3 * fold + i + 1, fold, [i + 1])
         plot = self.run.asked(fold, i)
         return self._step(ASK, _some(terms), sentence, plot, table, fits=3 + 2 * fold + i)
 
     def join(self, fold: int) -> Step:
-        rows = self.run.table[self.run.folds[fold][1]]
-        working = _some([f"({', '.join(map(exact, row))})" for row in rows])
+        working = _some([f"({', '.join(map(exact, row))})" for row in self.run.part(fold)])
         sentence = tr(
-            "Each row keeps its true label, and both copies are discarded. $D'$ now has {} of its "
-            "{} rows.",
+            "Each row gets its two outputs and its true label. $D'$ now has {} of its {} rows. "
+            "The copies are no longer needed.",
             np.sum(self.run.fold <= fold),
             len(self.data.rows),
         )
@@ -155,7 +157,8 @@ class Steps:
             "intercept $b$ for which {} is least.",
             r"$\sum (g(z_j) - y_j)^2$",
         )
-        return self._second(META, "$g(z_j) = b + w_1 z_{j1} + w_2 z_{j2}$", sentence, [1, 2, 3])
+        working = r"$z_j = (z_{j1}, z_{j2}),\quad g(z_j) = b + w_1 z_{j1} + w_2 z_{j2}$"
+        return self._second(META, working, sentence, [1, 2, 3])
 
     def sum(self, u: int, v: int) -> Step:
         first, second = self.run.table.T[[u, v]]
@@ -164,14 +167,14 @@ class Steps:
         working = f"$S_{{{'12y'[u]}{'12y'[v]}}} = {terms}/{len(first)} = {exact(self.run.S(u, v))}$"
         sentence = (
             tr(
-                "Add the squares of all the {}. Subtract the square of their sum, divided by $m$. "
-                "This measures how much they vary.",
-                names[0],
+                "Here $u_j$ and $v_j$ are both {z}, shaded in the table. Each sum runs over all "
+                "$j$. The result measures how much {z} varies.",
+                z=names[0],
             )
             if u == v
             else tr(
-                "Add the products of {} and {}. Subtract the product of their sums, divided by "
-                "$m$. This measures how they vary together.",
+                "Here $u_j$ is {} and $v_j$ is {}, shaded in the table. Each sum runs over all "
+                "$j$. The result measures how the two vary together.",
                 *names,
             )
         )
@@ -207,7 +210,8 @@ class Steps:
             )
             if i == TREE
             else tr(
-                "Its three nearest rows are {rows}. The output is their share of the class {high}.",
+                "The three rows nearest to $x$ are {rows}. The output is the share of the class "
+                "{high} among them.",
                 rows=listed([str(one) for one in self.data.ids[run.neighbours(run.new)[0]]]),
                 high=self.high,
             )
@@ -240,16 +244,12 @@ class Steps:
         table: TablePanel | None = None,
         fits: int = 2 * (FOLDS + 1),
     ) -> Step:
-        def once(other: AlgorithmLine, value: float) -> str:
-            return number(value) if LINES.index(line) >= LINES.index(other) else "–"
-
+        solved, trained = line in (SOLVE, SHIFT, OUTPUT), line in (SHIFT, OUTPUT)
         readout = {
-            tr("Fits so far"): str(
-                fits + (line in (SHIFT, OUTPUT))
-            ),  # the last is the meta-learner's
-            "w₁": once(SOLVE, self.run.w[0]),
-            "w₂": once(SOLVE, self.run.w[1]),
-            "b": once(SHIFT, self.run.b),
+            tr("Fits so far"): str(fits + trained),  # the last is the meta-learner's
+            "w₁": number(self.run.w[0]) if solved else "–",
+            "w₂": number(self.run.w[1]) if solved else "–",
+            "b": number(self.run.b) if trained else "–",
         }
         return Step(line, working, sentence, [plot, table or self.run.grid(None)], readout)
 
