@@ -6,6 +6,7 @@ ripe if the two add up to more than 1.
 
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import cast
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from ensemble_lib.figures.kit import (
     Line,
     Mark,
     Panel,
+    Points,
     PointSet,
     Scene,
     size_slider,
@@ -187,10 +189,11 @@ def reason_scene(run: Experiment, size: int) -> Scene:
 
     x, y = np.stack([cut.ends() for cut in run.cuts[:size]], axis=1)
     truth = Line(*TRUTH.ends(), dash=True, label=tr("true boundary"))
+    dots = cast(list[Points], melons.dots())  # shown without numbers: they are not the real melons
     members: list[Mark] = [
         Line(x, y, color="blue", width=1.6, opacity=0.8, label=tr("member")),
         truth,
-        *(replace(dots, text=(), hover=(), ids=()) for dots in melons.dots()),
+        *(replace(one, text=(), hover=(), ids=()) for one in dots),
     ]
     tie = replace(REJECTED_KEY, label=tr("tie"))
     spread = tr("{:.0%} to {:.0%}", min(alone), max(alone)) if size > 1 else f"{alone[0]:.0%}"
