@@ -111,7 +111,13 @@ def held_out_score(model: Any, case: Case) -> float:
 
 def compare(case: Case) -> list[str]:
     repeats = 2 if len(case.data[1]) > 10_000 else 5
-    fit = cpu_seconds(*(partial(model.fit, *case.data) for model in case.models), repeats=repeats)
+
+    def fit_anew(model: Any, seeds: Iterator[int]) -> None:
+        """With a seed that it has not had, since ours keeps small samples. The last is 0."""
+        model.set_params(random_state=next(seeds)).fit(*case.data)
+
+    jobs = (partial(fit_anew, model, reversed(range(repeats))) for model in case.models)
+    fit = cpu_seconds(*jobs, repeats=repeats)
     predict = cpu_seconds(*(partial(model.predict, case.data[0]) for model in case.models))
     ratio = predict[0] / predict[1]
     return [
