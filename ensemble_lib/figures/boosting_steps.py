@@ -1,6 +1,6 @@
 """What the two players of gradient boosting share: the cuts that are tried, and written sums."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -50,3 +50,9 @@ def bracketed(text: str) -> str:
 def added(terms: Iterable[str]) -> str:
     """Such as "2 − 1 + 3"."""
     return " + ".join(terms).replace("+ −", "− ")
+
+
+def summed(terms: Sequence[float], total: float) -> str:
+    """Such as "2 − 1 + 3 = 4", but with ≈ if the terms as they are shown give another total."""
+    exact = short(sum(round(one, 4) for one in terms)) == short(total)
+    return f"{added(map(short, terms))} {'=' if exact else '≈'}\u00a0{short(total)}"

@@ -9,7 +9,7 @@ import numpy as np
 from ensemble_lib import GradientBoostingRegressor
 from ensemble_lib.base.arrays import TIE
 from ensemble_lib.base.words import sentences, tr
-from ensemble_lib.figures.boosting_steps import LOOP, added, bracketed, cuts_of, short
+from ensemble_lib.figures.boosting_steps import LOOP, bracketed, cuts_of, short, summed
 from ensemble_lib.figures.kit import (
     AlgorithmLine,
     Axis,
@@ -108,7 +108,7 @@ class RoundSteps:
     def input(self) -> Step:
         sentence = tr(
             "The score $H(x)$ is to predict the label $y$ ({y}) from $x$ ({x}). "
-            "The loss $ℓ$ measures the error on one row.",
+            "The loss $ℓ$ measures the error on one row, and $η$ is the learning rate.",
             x=self.data.x_axis.label,
             y=self.data.y_axis.label,
         )
@@ -135,7 +135,7 @@ class RoundSteps:
             tr("The new tree is fitted to what all the earlier ones have left, and not to $y$.")
             if self.t > 1
             else tr(
-                "A row's loss falls if its score moves in the direction of $r$. Here "
+                "A row's loss falls if its score moves a little in the direction of $r$. Here "
                 "$r$ is the residual: the segment from the curve to the point."
             )
         )
@@ -154,7 +154,7 @@ class RoundSteps:
 
     def try_all(self) -> Step:
         sentence = tr(
-            "A cut lies midway between two neighbouring values of $x$. Cuts tried: {count}. "
+            "Cuts lie midway between neighbouring values of $x$. This is the last of {count}. "
             "The dashed level is the error with no cut, $Σ r^2$.",
             count=len(self.errors),
         )
@@ -174,8 +174,10 @@ class RoundSteps:
         ties = np.sum(self.errors <= self.errors[self.best] + TIE * self.run.squares[self.t - 1])
         sentence = sentences(
             tr("No other cut fits the residuals better."),
-            tr("Of cuts that tie, the lowest is kept.")
+            tr("Of cuts that tie, the leftmost is kept.")
             if ties > 1
+            else tr("Another cut's $E$ rounds to the same number, but is slightly greater.")
+            if [*map(short, self.errors)].count(short(self.errors[self.best])) > 1
             else tr("Its two sides are the tree's leaves."),
         )
         return self._step(KEEP, self._error(self.best), sentence)
@@ -185,8 +187,8 @@ class RoundSteps:
         left, right = map(short, self.tree.answer[1:])
         working = f"$μ_L = {frac(G_L, H_L)} = {left}$\u2003$μ_R = {frac(G_R, H_R)} = {right}$"
         sentence = tr(
-            "Each is a leaf's sum of $r$ over its number of rows. "
-            "No other step gives a smaller loss."
+            "A leaf's step (shaded) is its sum of $r$ over its row count. "
+            "No other gives a smaller loss."
         )
         return self._step(LEAVES, working, sentence)
 
@@ -195,13 +197,12 @@ class RoundSteps:
             f"${RATE} × {bracketed(short(answer))} = {short(RATE * answer)}$"
             for answer in self.tree.answer[1:]
         )
-        sentence = tr("The shaded steps shrink to a share $η$. Later trees can do the rest.")
+        sentence = tr("The shaded steps are multiplied by $η$. Later trees can do the rest.")
         return self._step(SHRINK, working, sentence)
 
     def add(self) -> Step:
         before, after = self.run.scores[self.t - 1 : self.t + 1, self.run.followed]
-        terms = added(map(short, [before, after - before]))
-        working = self._of_the_row(f"H_{self.t}(x) = {terms} = {short(after)}")
+        working = self._of_the_row(f"H_{self.t}(x) = {summed([before, after - before], after)}")
         sentence = tr("The curve moves by the shrunken step of each leaf, at every $x$ in it.")
         return self._step(ADD, working, sentence)
 
@@ -209,28 +210,28 @@ class RoundSteps:
         before, after = self.run.squares[self.t - 1 : self.t + 1]
         working = f"$Σ (y - H_{self.t}(x))^2/2 = {short(after)}/2 = {short(after / 2)}$"
         sentence = tr(
-            "Square the segments, add them up, and halve the sum. "
-            "Before this round the loss was {}.",
+            "Square the segments, add them up, and halve. The loss was {} before this round. "
+            "The dashed level falls to the new sum of squares.",
             short(before / 2),
         )
         return self._step(MEASURE, working, sentence)
 
     def output(self) -> Step:
         scores = self.run.scores[:, self.run.followed]
-        terms = added(map(short, [scores[0], *np.diff(scores)]))
+        total = summed([scores[0], *np.diff(scores)], scores[-1])
         sentence = tr(
             "That is the prediction for {point}. The curve gives it for any new $x$.",
             point=self.run.name,
         )
-        return self._step(OUTPUT, f"$H_{ROUNDS}(x) = {terms} = {short(scores[-1])}$", sentence)
+        return self._step(OUTPUT, f"$H_{ROUNDS}(x) = {total}$", sentence)
 
     def _of_the_row(self, formula: str) -> str:
         return tr("{point}: {working}", point=self.run.name, working=f"${formula}$")
 
     def _error(self, cut: int) -> str:
         left = self.run.x <= self.cuts.at[cut]
-        parts = added(short(side.sum() * self.r[side].var()) for side in (left, ~left))
-        return f"$x ≤ {short(self.cuts.at[cut])}$:\u2002$E = {parts} = {short(self.errors[cut])}$"
+        parts = [side.sum() * self.r[side].var() for side in (left, ~left)]
+        return f"$x ≤ {short(self.cuts.at[cut])}$:\u2002$E = {summed(parts, self.errors[cut])}$"
 
     def _step(
         self, line: AlgorithmLine, working: str, sentence: str, search: Search | None = None

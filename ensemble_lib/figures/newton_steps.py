@@ -43,6 +43,7 @@ class RoundSteps:
     def __init__(self, run: Run, now: Round) -> None:
         self.run, self.now, self.data, self.tree = run, now, run.data, now.tree
         self.name = run.data.numbered(run.data.ids[0])  # the row that is worked out
+        self.equals = "≈" if now.F.any() else "="  # g and h are then shown rounded
 
     def steps(self) -> list[Callable[[], Step]]:
         steps: list[Callable[[], Step]] = [self.begin, self.chances, self.slopes]
@@ -64,21 +65,29 @@ class RoundSteps:
 
     def begin(self) -> Step:
         sentence = tr(
-            "A round adds a tree of depth at most {}. The penalty $λ$ acts against large values, "
-            "and $γ$ against many leaves. $η$ is the learning rate.",
+            "A round adds a tree of depth at most {}. The penalty $λ$ acts against large leaf "
+            "values, and $γ$ against many leaves. $η$ is the learning rate.",
             DEPTH,
         )
         if self.now.t > 1:
-            sentence = tr("The next tree starts from the new scores, which the colours show.")
+            sentence = tr(
+                "The next tree starts from the new scores, which the colours show. "
+                "A line between green and orange is the decision boundary, not a new cut."
+            )
         return self._step(LOOP, f"$t = {self.now.t},  T = {ROUNDS}$", sentence, self._of_rows(0, 2))
 
     def chances(self) -> Step:
         formula = f"p = 1/(1 + e^{{{written(-self.now.F[0])}}}) = {written(self.now.p[0])}"
         sentence = tr(
-            "This is the model's probability of {}. Rows with the same label and score share "
-            "a line of the table.",
+            r"This is the model's probability of {}. A row's log loss is $-\ln p$ if $y = 1$, "
+            r"and $-\ln(1 - p)$ if $y = 0$.",
             self.data.class_names[1],
         )
+        if self.now.t > 1:
+            sentence = tr(
+                "Rows with the same label and score share a line of the table. "
+                "Numbers are shown rounded, so your last digit may differ."
+            )
         return self._step(CHANCE, self._of_the_row(formula), sentence, self._of_rows(0, 3, [3]))
 
     def slopes(self) -> Step:
@@ -96,19 +105,21 @@ class RoundSteps:
 
     def sums(self, node: int) -> Step:
         groups, sums = self._groups(node), []
-        sign = "≈" if self.now.F.any() else "="  # the table's g and h are rounded
         for letter, values in [("g", self.now.g), ("h", self.now.h)]:
             terms = added(_times(one.sum(), values[one][0]) for one in groups)
             total = written(values[self.now.rows[node]].sum())
             sums.append(
-                f"{letter.upper()} {sign} {terms} {sign} {total}"
+                f"{letter.upper()} {self.equals} {terms} {self.equals}\u00a0{total}"
                 if len(groups) <= MOST_TERMS
                 else f"{letter.upper()} = Σ {letter} = {total}"
             )
-        sentence = tr(
-            "Node {node}, in the blue frame, holds {count}. Each adds its own $g$ and $h$.",
-            node=node + 1,
-            count=self.data.counted(self.now.rows[node].sum()),
+        sentence = sentences(
+            tr(
+                "Node {node}, in the blue frame, holds {count}.",
+                node=node + 1,
+                count=self.data.counted(self.now.rows[node].sum()),
+            ),
+            tr("The hollow ones do not count.") if node else tr("Each adds its own $g$ and $h$."),
         )
         return self._step(
             SUM, "${}\n{}$".format(*sums), sentence, self._of_rows(node, 5, [4, 5]), node
@@ -122,14 +133,17 @@ class RoundSteps:
             for G, H in [(G_L, H_L), (G_R, H_R), (G_L + G_R, H_L + H_R)]
         )
         sentence = tr(
-            "The best of the cuts, which lie midway between values. "
+            "Cuts lie midway between values. This is the best: "
             "$L$ is its lower side, and $R$ the higher."
         )
         if node:
             sentence = tr("Node 1's cuts are tried on this node's rows alone. This is the best.")
         if len(cuts) > 1 and gain - cuts[1, -1] < TIE:
-            sentence = tr("Cuts tie for the greatest gain. The first attribute's lowest is taken.")
-        working = f"${left} + {right} - {whole} = {written(gain)}$"
+            sentence = sentences(
+                tr("Node 1's cuts are tried again.") if node else tr("The best cuts tie."),
+                tr("In a tie, the first attribute wins, then the lower cut."),
+            )
+        working = f"${left} + {right} - {whole} {self.equals} {written(gain)}$"
         return self._step(TRY, working, sentence, self._of_cuts(node), node)
 
     def no_cut(self, node: int) -> Step:
@@ -138,15 +152,24 @@ class RoundSteps:
 
     def test(self, node: int) -> Step:
         gain, children = self.now.ranked_cuts(node)[0, -1], self.tree.children(node)
-        if children:
+        if self.now.t == 1 and node == 0:
+            sentence = sentences(
+                tr("The split is made.") if children else tr("The split is refused."),
+                tr(
+                    "This number is the XGBoost paper's gain, $½[…] - γ$. Its bracket is our "
+                    "gain, and its $γ$ is half of ours, so here {}.",
+                    short(GAMMA / 2),
+                ),
+            )
+        elif children:
             sentence = tr(
-                "The split lowers the loss with its penalties by about this much. "
-                "It is made, and gives nodes {} and {}.",
+                "With $η = 1$, the split would lower the loss plus the penalties by about this "
+                "much. It is made, and gives nodes {} and {}.",
                 *(child + 1 for child in children),
             )
         else:
             sentence = sentences(
-                tr("The gain is positive, but below the price $γ$ of another leaf.")
+                tr("The gain is positive, but it does not reach $γ$.")
                 if gain > 0
                 else tr("No cut has a positive gain."),
                 tr("The split is refused, and node {} stays a leaf.", node + 1),
@@ -166,6 +189,11 @@ class RoundSteps:
         *_, G, H, w = rows[place]
         table = self._table([self.data.nouns, tr("Node"), "G", "H", "w"], rows, [(place, 4)])
         sentence = tr("The value's sign is opposite to that of $G$, and $λ$ pulls it towards 0.")
+        if self.tree.depth[leaf] == DEPTH:
+            sentence = tr(
+                "Node {} is at the greatest depth allowed, so it is a leaf, and no cut is tried.",
+                leaf + 1,
+            )
         working = f"$w = -{frac(G, f'{H} + {LAMBDA}')} = {w}$"
         return self._step(VALUE, working, sentence, table, leaf)
 
@@ -183,7 +211,7 @@ class RoundSteps:
         F, p = written(self.now.new_F[0]), written(self.run.chances[-1][0])
         working = f"$F = {terms} = {F}$\u2003$p = {p}$"
         sentence = tr(
-            "That is {point}'s probability of {high}. Any new {noun} gets one leaf's value "
+            "Here $p$ is {point}'s probability of {high}. Any new {noun} gets one leaf's value "
             "from each tree in the same way.",
             point=self.name,
             high=self.data.class_names[1],
@@ -237,7 +265,7 @@ class RoundSteps:
         if len(rows) > TABLE_ROWS:
             rows = [*rows[: TABLE_ROWS - 1], ["⋮"] * len(header)]
         blank = [[""] * len(header)] * (TABLE_ROWS - len(rows))
-        widths = [0.3 if name == "y" else 1 for name in header[1:]]
+        widths = [0.5 if name == "y" else 1 for name in header[1:]]
         widths.insert(0, 7.3 - sum(widths))  # the first column has the rest
         return TablePanel("", header, rows + blank, stressed=stressed, widths=widths, wide=True)
 

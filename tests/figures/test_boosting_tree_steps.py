@@ -60,6 +60,9 @@ def test_every_step_shows_the_exact_numbers(data):
         assert scene.line.number == line
         said = numbers(scene.note) if line in ("4a", "7") else []
         assert numbers(scene.working) + said == near(shown)
+        if line in ("4a", "4b", "6b") or scene.working.startswith("$H_4"):
+            *terms, total = numbers(scene.working)[bool(line) :]
+            assert ("≈" in scene.working) == (abs(sum(terms) - total) > 1e-9)
         (_, segments, curve, *_), (_, tried, *_) = (panel.marks for panel in scene.panels)
         assert list(tried.y) == near(errors, 1e-9)
         if H:
@@ -93,6 +96,8 @@ def test_it_tells_of_a_tie_only_where_there_is_one():
     tied = player.draw(peak, step=7)
     assert "tie" in tied.note and numbers(tied.working)[0] == 1.5
     assert "tie" not in player.draw(step=7).note
+    last, best = (player.draw(step=k) for k in (14, 15))  # they only seem to tie
+    assert numbers(last.working)[-1] == numbers(best.working)[-1] and "rounds to" in best.note
 
 
 def test_the_chapters_links_name_the_lines_meant():

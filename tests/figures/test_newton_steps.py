@@ -102,7 +102,11 @@ def test_every_step_shows_the_exact_numbers(data):
         assert numbers(" ".join(cells)) == near(column[:4] if len(column) > 5 else column)
         if line == "4c":
             assert ("refused" in scene.note) == ("<" in scene.working) == (shown[3] < 0)
-            assert ("No cut has a positive" in scene.note) == (shown[0] <= 0)
+            if (scene.readout["Round"], scene.readout["Node"]) == (1, 1):
+                [papers_gamma] = numbers(scene.note)
+                assert "paper" in scene.note and shown[0] / 2 - Fraction(papers_gamma) == shown[3]
+            else:
+                assert ("No cut has a positive" in scene.note) == (shown[0] <= 0)
 
 
 def test_the_first_cut_and_leaf_are_xgboosts():
