@@ -211,7 +211,7 @@ class RoundSteps:
         working = f"$Σ (y - H_{self.t}(x))^2/2 = {short(after)}/2 = {short(after / 2)}$"
         sentence = tr(
             "Square the segments, add them up, and halve. The loss was {} before this round. "
-            "The dashed level falls to the new sum of squares.",
+            "The dashed level is now this sum of squares.",
             short(before / 2),
         )
         return self._step(MEASURE, working, sentence)

@@ -119,7 +119,7 @@ class RoundSteps:
                 node=node + 1,
                 count=self.data.counted(self.now.rows[node].sum()),
             ),
-            tr("The hollow ones do not count.") if node else tr("Each adds its own $g$ and $h$."),
+            tr("Hollow points are outside it.") if node else tr("Each adds its own $g$ and $h$."),
         )
         return self._step(
             SUM, "${}\n{}$".format(*sums), sentence, self._of_rows(node, 5, [4, 5]), node
@@ -157,7 +157,7 @@ class RoundSteps:
                 tr("The split is made.") if children else tr("The split is refused."),
                 tr(
                     "This number is the XGBoost paper's gain, $½[…] - γ$. Its bracket is our "
-                    "gain, and its $γ$ is half of ours, so here {}.",
+                    "gain, and its $γ$ is half of ours, that is, {}.",
                     short(GAMMA / 2),
                 ),
             )
