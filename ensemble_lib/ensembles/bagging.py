@@ -38,13 +38,14 @@ def bootstrap_counts(m: int, rng: np.random.Generator, chances: Floats | None = 
 
 def seeded_bootstrap_counts(m: int, seed: int, chances: Floats | None) -> Ints:
     """The counts of the member with this seed. Small ones are kept, for a figure's next refit."""
-    draw = _kept_counts if chances is None and m <= 1000 else _kept_counts.__wrapped__
-    return draw(m, seed, chances)
+    if chances is None and m <= 1000:
+        return _kept_counts(m, seed)
+    return bootstrap_counts(m, sampling_stream(seed), chances)
 
 
 @lru_cache(maxsize=256)
-def _kept_counts(m: int, seed: int, chances: Floats | None) -> Ints:
-    return bootstrap_counts(m, sampling_stream(seed), chances)
+def _kept_counts(m: int, seed: int) -> Ints:
+    return bootstrap_counts(m, sampling_stream(seed))
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,7 @@ class Round:
 
     def splits(self, count: int) -> Mark:
         """The splits of the first few nodes."""
-        made = np.flatnonzero(self.tree.n_branches[: max(count, 0)])
+        made = np.flatnonzero(self.tree.n_branches[: max(count, 0)]).tolist()
         cuts = [(node, self.tree.feature[node], self.tree.threshold[node]) for node in made]
         return Line(*self._across(cuts), color="purple", width=2.6, label=tr("cut made"))
 
@@ -108,12 +108,13 @@ class Round:
         marks: list[Mark] = []
         sizes = np.ptp(self.boxes[0], axis=1)
         for leaf in (one for one in self.leaves if one < count):
-            across, up = self.boxes[leaf]
-            xs, ys = np.meshgrid(np.linspace(*across, 9)[3:-3], np.linspace(*up, 6)[1:-1])
+            (left, right), (low, high) = self.boxes[leaf]
+            xs, ys = np.meshgrid(np.linspace(left, right, 9)[3:-3], np.linspace(low, high, 6)[1:-1])
             places = np.c_[xs.ravel(), ys.ravel()]
             gaps = np.abs((places[:, None] - self.X) / sizes).max(axis=2).min(axis=1)
             text = short(self.tree.answer[leaf], 3)
-            marks.append(Text(*places[gaps.argmax()], text, box=True, color="purple"))
+            x, y = places[gaps.argmax()]
+            marks.append(Text(x, y, text, box=True, color="purple"))
         return marks
 
     def _across(self, cuts: list[tuple[int, float, float]]) -> Floats:

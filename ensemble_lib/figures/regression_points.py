@@ -15,7 +15,7 @@ class Measured(PointSet):
 
     @classmethod
     def on(cls, name: str, X: Data, x: Axis, y: Axis, **words: Any) -> Self:
-        rows = tuple((*place, 0, j) for j, place in enumerate(np.array(X, float).tolist(), 1))
+        rows = tuple((a, b, 0, j) for j, (a, b) in enumerate(np.array(X, float).tolist(), 1))
         return cls(english(name), rows, x, y, (0,), (tr("training row"),), title=name, **words)
 
     def check_learnable(self) -> None:

@@ -133,7 +133,7 @@ class Run:
         shown: list[int | None] = [*order]
         if len(order) > WIDEST:
             width = WIDEST - (4 if self.data.ids.max() < 100 else 7)
-            first = min(np.sum(self.fold < (fold or 0)), len(order) - width)
+            first = min(int(np.sum(self.fold < (fold or 0))), len(order) - width)
             before, after = [None] * int(first > 0), [None] * int(first + width < len(order))
             shown = [*before, *order[first : first + width], *after]
 
