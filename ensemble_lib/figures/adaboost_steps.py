@@ -1,7 +1,7 @@
 """AdaBoost, line by line."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -104,7 +104,8 @@ class Run:
         longest = max(len(alike(*self.answers)), len(alike(*(self.answers * self.data.y))))
         blank = [[""] * (len(header) + 1)] * (longest - len(rows))
         first = tr("each {noun} of", noun=self.data.noun)
-        header, widths = [first, *header], [3.6, *[1] * len(header)]
+        widths = [3.6, *(0.55 if name.startswith("h") else 1.15 for name in header)]
+        header = [first, *header]
         return TablePanel("", header, rows + blank, stressed=stressed, widths=widths, wide=True)
 
 
@@ -139,8 +140,8 @@ class RoundSteps:
         )
         if self.t > 1:
             sentence = tr(
-                "The last stump's mistakes now hold half of the weight, so the next stump will "
-                "try hard to get them right."
+                "The last stump's mistakes now hold half of the weight, so they count for more "
+                "in the choice of the next stump."
             )
         return self._step(LOOP, f"$t = {self.t},  T = {ROUNDS}$", sentence)
 
@@ -150,27 +151,30 @@ class RoundSteps:
             stump, error = self._best_on(j)
             if stump.feature_ == 0:
                 cut = tr("{name} at {cut:.4g}", name=axis.label, cut=stump.threshold_)
-                working.append(f"{cut}: ${exact(error)}$")
+                working.append(_beside(cut, f"${exact(error)}$").replace(" ", "\u00a0"))
                 best.append(_cut(j, stump.threshold_))
         sentence = tr(
-            "Cuts lie midway between neighbouring values, and either side may be $+1$. Above, and "
-            "in blue, is each attribute's best, with the weight that it gets wrong."
+            "Cuts lie midway between neighbouring values. Each attribute's best cut is blue, "
+            "and is listed above with the weight of its mistakes."
         )
         return self._step(TRY, "\u2003".join(working), sentence, self._all_cuts(), *best)
 
     def keep(self) -> Step:
         sentence = tr(
-            "It answers $+1$ in the green and $-1$ in the orange. If cuts tie, the first "
-            "attribute wins, and then the lowest cut."
+            "The stump answers $+1$ in the green region and $-1$ in the orange. If cuts tie, the "
+            "first attribute wins, and then the lowest cut."
         )
-        working = f"$h_{self.t}$: {rule_of(self.record.learner, self.data)}"
+        working = _beside(f"$h_{self.t}$", rule_of(self.record.learner, self.data))
         return self._step(KEEP, working, sentence)
 
     def find(self) -> Step:
-        working = f"$h_{self.t}(x) \\ne f(x)$: {self.data.named(self.wrong)}"
+        working = _beside(f"$h_{self.t}(x) \\ne f(x)$", self.data.named(self.wrong))
         sentence = tr("The rings mark this stump's own mistakes. Earlier stumps play no part here.")
         if self.t == 1:
-            sentence = tr("The rings mark the rows whose label differs from the stump's answer.")
+            sentence = tr(
+                "The rings mark the rows whose label differs from the stump's answer. "
+                "In the table they have a ✗."
+            )
         return self._step(FIND, working, sentence)
 
     def add(self) -> Step:
@@ -208,8 +212,8 @@ class RoundSteps:
             "correct: {}\u2003wrong: {}", f"$e^{{-{alpha}}} = {down}$", f"$e^{{{alpha}}} = {up}$"
         )
         sentence = tr(
-            "$f(x) h_t(x)$ is $+1$ if correct and $-1$ if wrong. So the new weight $u$ is the old "
-            "one times {down} if correct, and times {up} if wrong.",
+            "$f(x) h_t(x)$ is $+1$ if the stump is correct on $x$, and $-1$ if wrong. So $u$ is "
+            "the old weight times {down} if correct, and times {up} if wrong.",
             down=down,
             up=up,
         )
@@ -219,8 +223,8 @@ class RoundSteps:
         error, (down, up) = self.record.error, self._factors()
         terms = f"{exact(1 - error)} × {down} + {exact(error)} × {up}"
         sentence = tr(
-            "Dividing by $Z_t$, the sum of $u$, makes the weights add up to 1. The result is also "
-            "$𝒟_t/(2ε_t)$ if wrong, and $𝒟_t/(2(1 - ε_t))$ if correct."
+            "Dividing by $Z_t$, the sum of $u$, makes the weights add up to 1. In short, $𝒟_{t+1}$ "
+            "is $𝒟_t/(2ε_t)$ if wrong, and $𝒟_t/(2(1 - ε_t))$ if correct."
         )
         return self._step(DIVIDE, f"$Z_{self.t} = {terms} = {number(self.record.z)}$", sentence)
 
@@ -228,8 +232,8 @@ class RoundSteps:
         alphas = enumerate(self.run.model.estimator_weights_[: self.t], 1)
         terms = " + ".join(f"{number(alpha)} h_{t}(x)" for t, alpha in alphas)
         sentence = tr(
-            "The vote is $+1$ where $H > 0$ and $-1$ where $H < 0$. Pale regions are near 0. "
-            "It gets {} wrong.",
+            "The vote is $+1$ where $H > 0$ and $-1$ where $H < 0$. A faint colour means that "
+            "$H$ is near 0. The vote gets {} wrong.",
             self.data.named(self.run.vote.wrong(self.t)),
         )
         return Step(JOIN, f"$H(x) = {terms}$", sentence, self._vote(), self._readout(JOIN))
@@ -250,8 +254,8 @@ class RoundSteps:
         )
         terms = terms.replace(" +", " + ").replace(" -", " - ").lstrip("+")
         sentence = tr(
-            "This is the sum for {point}, in blue. Its sign gives the prediction: {answer}. "
-            "A new {noun} is classified in the same way.",
+            "This is the sum for {point}, ringed in blue. Its sign gives the prediction: "
+            "{answer}. A new {noun} is classified in the same way.",
             point=self.data.numbered(self.data.ids[row]),
             answer=self.data.class_names[self.run.vote.codes()[row]],
             noun=self.data.noun,
@@ -272,7 +276,7 @@ class RoundSteps:
         if past(KEEP):
             stump = self.record.learner
             title = tr("Stump {}: {}", self.t, rule_of(stump, self.data))
-            marks = [Boundary(stump, self.data).regions()]
+            marks = [replace(Boundary(stump, self.data).regions(), strength=1)]
         plot = self.data.panel(
             title, *marks, *self.data.dots(area), self.data.rings(wrong, size=area)
         )
@@ -338,6 +342,10 @@ class RoundSteps:
 
     def _factors(self) -> list[str]:
         return [number(np.exp(sign * self.record.alpha)) for sign in (-1, 1)]
+
+
+def _beside(name: str, value: str) -> str:
+    return tr("{name}: {value}", name=name, value=value)
 
 
 def _cut(j: int, at: float) -> Mark:

@@ -115,8 +115,8 @@ class Run:
         out = self.counts[t - 1] == 0
         sentence = (
             tr(
-                "The draws missed {n} of the {m} rows, which are now hollow. "
-                "Tree {t} will not see them, so they can test it later.",
+                "The draws missed {n} of the {m} rows. A missed row is out of bag (oob), and is "
+                "shown hollow. It can test tree {t}, which never sees it.",
                 n=out.sum(),
                 m=self.m,
                 t=t,
@@ -143,7 +143,7 @@ class Run:
             hollow=counts == 0,
             wrong=wrong,
         )
-        working = f"$h_{t} = 𝔏(S_{t})$: {leaves}"
+        working = tr("{name}: {value}", name=f"$h_{t} = 𝔏(S_{t})$", value=leaves)
         return self._step(FIT, working, sentence, (plot, self.ledger.panel(t, t, row=t - 1)), t)
 
     def join(self, t: int) -> Step:
@@ -155,7 +155,7 @@ class Run:
         remark = self._tie(j, slice(t)) or tr("The colour is stronger where more trees agree.")
         if t == 1:
             remark = tr("$𝕀[·]$ is 1 if the statement in it is true, and 0 if not.")
-        sentence = tr("These are the votes on {}, one from each tree.", self._name(j))
+        sentence = tr("Each tree so far votes on {}, at the blue cross.", self._name(j))
         return self._step(JOIN, working, sentences(sentence, remark), self._vote(t), t)
 
     def output(self) -> Step:
@@ -163,9 +163,9 @@ class Run:
         totals = {name: [sum(votes)] for name, votes in self._votes(j, slice(T)).items()}
         working = f"$H({self._x(j)}) = {self._winner(totals, self.vote.codes(T)[j])}$"
         sentence = sentences(
-            tr("The class with most votes wins, on any row."),
+            tr(r"$\arg\max$ picks the class with most votes."),
             tr("The vote gets {} wrong.", self.data.named(self.vote.wrong(T))),
-            tr("But trees that saw a row are no fair test of it."),
+            tr("But a row is no fair test of trees that saw it."),
         )
         return self._step(OUTPUT, working, sentence, self._vote(T))
 
@@ -183,7 +183,7 @@ class Run:
         else:
             sentence = tr(
                 "Only {voters} may vote on {point}, since {others} saw it. "
-                "The plot shows the voters' answer alone.",
+                "Only the voters colour the plot.",
                 voters=_trees(trees[out]),
                 others=_trees(trees[~out]),
                 point=name,
@@ -234,8 +234,8 @@ class Run:
         judged: int = 0,
     ) -> Step:
         readout = {
-            tr("Tree"): t,
-            tr("With a vote"): self.bag.oob_.covered[:judged].sum() if judged else "–",
+            tr("Trees"): t - (line in (LOOP, DRAW, LEAVE)),
+            tr("Rows tested"): self.bag.oob_.covered[:judged].sum() if judged else "–",
             tr("Wrong out of bag"): self.ledger.wrong[:judged].sum() if judged else "–",
         }
         return Step(line, working, sentence, panels, readout)
@@ -283,12 +283,13 @@ class Run:
 
     def _tie(self, j: int, voters: Bools | slice) -> str:
         """The rule that settles this vote, if it is tied."""
-        totals = [*map(sum, self._votes(j, voters).values())]
-        if totals.count(max(totals)) == 1:
+        totals = {name: sum(own) for name, own in self._votes(j, voters).items()}
+        first, *tied = (name for name in totals if totals[name] == max(totals.values()))
+        if not tied:
             return ""
         sure = [tree.predict_proba(self.data.X[[j]]).max() == 1 for tree in self.bag.estimators_]
         if np.array(sure)[voters].all():
-            return tr("A tie goes to the tied class that comes first in the data.")
+            return tr("A tie goes to the tied class that comes first in the data: {}.", first)
         return tr("A tie goes to the surer trees, or else to the class that is first in the data.")
 
     def _name(self, j: int) -> str:
@@ -306,8 +307,8 @@ def _trees(numbers: Ints) -> str:
 bagging_steps = Player(
     name="bagging-steps",
     caption=tr(
-        "Lines 1 to 3 and the output are the textbook's Figure 8.5. Lines A and B are its "
-        "equation 8.20, and line C is 8.21, where n is m."
+        "Lines 1 and 2 and the output are the textbook's Figure 8.5. Lines A and B are its "
+        "equation 8.20. Line C is its 8.21, which divides by m, not n."
     ),
     description=tr(
         "Bagging on the melons, one line of the algorithm at a time: three samples are drawn, "

@@ -127,4 +127,4 @@ def test_the_steps_that_the_chapter_and_its_slides_name():
     named = {10: "1 7b", 12: "2 2", 16: "2 4b", 21: "2 8", 24: "3 3b", 31: "3 8"}
     scenes = {step: adaboost_steps.draw(step=step) for step in named}
     assert {n: f"{one.readout['Round']} {one.line.number}" for n, one in scenes.items()} == named
-    assert scenes[31].note.endswith("It gets melon 7 wrong.")
+    assert scenes[31].note.endswith("The vote gets melon 7 wrong.")

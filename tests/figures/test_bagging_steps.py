@@ -122,6 +122,7 @@ def test_every_step_shows_what_is_found_by_hand(case):
         scene = next(scenes)
         assert scene.line.number == line
         assert ringed(scene) == sorted(map(tuple, data.X[wrong]))
+        assert scene.readout["Trees"] == drawn - (line in ("2a", "2b"))
         table, expected = cells(scene), {}
         for x in [x for level, x in table if level == -2]:
             j = ids.index(int(table[-2, x]))
@@ -182,6 +183,7 @@ def test_every_step_shows_what_is_found_by_hand(case):
             assert ("A tie" in scene.note) == (first == second)
             if "the tied class that comes first" in scene.note:
                 assert names[verdicts[j]] == next(c for c in ballots if sum(ballots[c]) == first)
+                assert scene.note.endswith(f": {names[verdicts[j]]}.")
             assert list(scene.readout.values()) == [3, n, len(mistakes)]
 
     scene, k = step("C", mistakes), len(mistakes)
