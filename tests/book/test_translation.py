@@ -38,8 +38,8 @@ TRANSLATE = {"trn", "trc", *messages.TAKING_A_MESSAGE}
 #: matplotlib's own words, mistakes of an author, an error that is caught, a script and a context.
 NOT_FOR_READERS = [
     *(" has no attribute ", " must be one of ", ". Rename the one in ", "Dates, durations and"),
-    *("Failed to find font ", "Two checks are named", "export default async", "in the source"),
-    "outside lower right",
+    *("Failed to find font ", "Two checks are named", "export default async"),
+    *("export default await", "in the source", "outside lower right"),
 ]
 
 

@@ -69,7 +69,7 @@ function makeSlider(control, choose) {
   const endAt = (count) => {
     [last, ending] = [count - 1, `/${count}`];
     input.max = first + last;
-    value.style.minWidth = `${2 * ending.length - 0.6}ch`;
+    value.dataset.texts = `${count}${ending}`;
     show(shown);
   };
   return { element, show, endAt, step: (by) => byHand(by)(), pause: play?.pause };

@@ -28,5 +28,5 @@ export function setText(element, text) {
 // Gives an element these children. Those that it has already stay, so the browser need not draw them again.
 export function renew(element, children) {
   if (element.children.length !== children.length) return element.replaceChildren(...children);
-  children.forEach((child, i) => child.isEqualNode(element.children[i]) || element.children[i].replaceWith(child));
+  children.forEach((child, i) => child === element.children[i] || child.isEqualNode(element.children[i]) || element.children[i].replaceWith(child));
 }

@@ -9,7 +9,7 @@ import { CROWD, changeBetween, spritesOf } from "./sprites.js";
 const [LONGEST, SHORTEST, FRAME] = [450, 100, 16]; // milliseconds
 const OVERHANG = 0.5; // ems by which the film is larger than the plot on each side
 
-const drawn = new WeakMap(); // for each <svg>: its plot, and when that last changed
+const drawn = new WeakMap(); // for each <svg>: its plot, with its sprites once they are read, and when it last changed
 const running = new Map(); // for each <svg> that is in motion: the motion
 let [deadline, request] = [0, 0];
 
@@ -80,7 +80,7 @@ function makeMotion(canvas, shown, before, length, until) {
     if (painter) return;
     const { panel, at } = plot();
     const related = scalesOf(before) === scalesOf(panel);
-    moves = canvas.clientWidth ? movesBetween(shown, spritesOf(plot()), related) : [];
+    moves = canvas.clientWidth ? movesBetween(shown, (plot().sprites = spritesOf(plot())), related) : [];
     if (related && moves.length) moves = [...moves, ...pulses(before, panel, moves)].sort((a, b) => a.to.depth - b.to.depth);
     frame = moves.length && frameFor(canvas, at.em);
   }
@@ -139,7 +139,7 @@ export function passTo(canvas, panel, draw) {
   const [last, motion, now] = [drawn.get(canvas), running.get(canvas), performance.now()];
   const mayMove = last && deadline > now;
   const changes = (mayMove || motion) && !sameMarks(last.plot.panel, panel);
-  const shown = changes && mayMove && (motion?.sprites() ?? spritesOf(last.plot));
+  const shown = changes && mayMove && (motion?.sprites() ?? last.plot.sprites ?? spritesOf(last.plot));
   if (changes) motion?.end();
   else if (motion) {
     motion.uncover();

@@ -5,6 +5,7 @@ import { passTo } from "./motion.js";
 import { tr } from "./words.js";
 
 const ruler = document.createElement("canvas").getContext("2d");
+const frames = new WeakMap(); // for each <svg>: what its axes depend on, and its marks
 
 // Gives the width of a tick's name, or of any words in a plot, until it is called for another font.
 export function measurer(em, fontFamily) {
@@ -32,9 +33,11 @@ function slantOf({ ticks, banded }, width, em, measure) {
   return meet ? 0.87 * Math.max(...ticks.map(([, name]) => measure(name))) - 0.4 * em : 0;
 }
 
+const hasGrid = (panel) => !panel.marks.some((mark) => mark.kind === "regions") && !panel.editable;
+
 function drawAxes(panel, at, box, slant) {
   const { em } = at;
-  const grid = !panel.marks.some((mark) => mark.kind === "regions") && !panel.editable;
+  const grid = hasGrid(panel);
   const widest = Math.max(0, ...panel.x.ticks.map(([, name]) => at.measure(name)));
   const isNumeric = (axis) => !axis.banded && axis.ticks.every(([, name]) => /^[−\d]/.test(name));
   const numeric = isNumeric(panel.x);
@@ -80,12 +83,19 @@ function drawStill(canvas, panel, width, height, em, fontFamily) {
   };
   // A nested <svg> clips what is in it. Points and words may overhang the frame.
   const clipped = (drawn) => svg("svg", { ...box, viewBox: Object.values(box).join(" ") }, drawn);
-  const marks = panel.marks.map((mark) =>
-    ["points", "text"].includes(mark.kind) ? drawMark(mark, at) : clipped(drawMark(mark, at)));
+  // What stands in the same frame as before is kept. Points are not, since the editor changes their elements.
+  const frame = JSON.stringify([{ ...panel, title: "", marks: hasGrid(panel) }, box, em, measure(panel.x.label)]);
+  const last = frames.get(canvas)?.frame === frame && frames.get(canvas);
+  frames.set(canvas, { frame, marks: panel.marks });
+  const axes = last ? canvas.firstChild : svg("g", {}, panel.axes && drawAxes(panel, at, box, slant));
+  const marks = panel.marks.map((mark, i) => {
+    if (["points", "text"].includes(mark.kind)) return drawMark(mark, at);
+    return last.marks?.[i] === mark ? canvas.children[i + 1] : clipped(drawMark(mark, at));
+  });
   canvas.setAttribute("viewBox", `0 0 ${width} ${height}`);
   canvas.setAttribute("aria-label", panel.axes ? tr("{title}: {y} against {x}", { title: panel.title, y: panel.y.label, x: panel.x.label }) : panel.title);
   canvas.toggleAttribute("data-editable", panel.editable);
-  renew(canvas, [svg("g", {}, panel.axes && drawAxes(panel, at, box, slant)), ...marks, svg("g", {}, drawTags(panel.marks, at))]);
+  renew(canvas, [axes, ...marks, svg("g", {}, drawTags(panel.marks, at))]);
   return { at, layers: [...canvas.children].slice(1) };
 }
 
