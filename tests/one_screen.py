@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 SIZES = {"phone": {"width": 400, "height": 750}, "laptop": {"width": 1366, "height": 700}}
 
 
@@ -26,3 +28,9 @@ class Screen:
             return []
         options = {"worked": worked, "edited": edited}
         return self.page.evaluate("options => oneScreen.faultsOfPage(options)", options)
+
+
+#: A test has a short form for `make test`, and its whole form for `make thorough`.
+short_and_whole = pytest.mark.parametrize(
+    "whole", [False, pytest.param(True, marks=pytest.mark.thorough)], ids=["short", "whole"]
+)

@@ -113,6 +113,7 @@ def test_what_is_kept_for_the_kit_is_made_again_after_an_edit_to_a_script(tmp_pa
     assert kept.kept(built, "paper", lambda: {"a": b"2"}) == {"a": b"2"}
 
 
+@pytest.mark.thorough
 def test_builds_at_once_a_dropped_page_and_a_failure_leave_a_good_site(tmp_path):
     root, site = checkout(tmp_path, PLOT.format(2)), tmp_path / "_build" / "html"
     put(root, {"chapters/extra.md": b"# Extra\n\nA secret.\n", "notebooks/a.md": b"A secret."})

@@ -170,7 +170,8 @@ def test_nothing_is_left_that_only_a_screen_can_use(paper):
         r"\tag",
     ):
         assert left not in text
-    assert "shifted = D1 * np.exp(-alpha1 * y * h1)" in text
+    assert "nearest = KNeighborsClassifier(n_neighbors=1)" in text
+    assert "alpha = learner_weight(max(error, TINY), K)" in text  # which the web book folds
 
 
 def test_every_figure_is_printed_with_the_states_that_the_text_names(paper, articles):
@@ -238,9 +239,9 @@ def test_the_handout_is_two_a4_pages_of_algorithms_and_equations(handout):
     ]
     assert sizes == [(210, 297)] * 2
     text = "".join(handout.letters)
-    for step in ("Measure its weighted error", "Draw a bootstrap sample", "Take the best split"):
+    for step in ("Add their weights", "Train a tree on the sample", "attributes at random"):
         assert letters(step) in text
-    for step in ("Fit the meta-learner", "Fit a small regression tree", "Give each leaf the value"):
+    for step in ("Fit the meta-learner", "Shrink the answers", "Give each leaf the value"):
         assert letters(step) in text
     tags = re.findall(r"/(Z8\.\d+)\)", (ROOT / "slides" / "handout.md").read_text("utf-8"))
     printed = re.sub(r"\s", "", "".join(handout.texts))

@@ -6,7 +6,7 @@ import pytest
 from driving import Cells, Shown, open_whole, switch
 from english import english_in
 from fontTools.ttLib import TTFont
-from one_screen import Screen
+from one_screen import Screen, short_and_whole
 from playwright.sync_api import expect
 from slide_faults import faults_in
 
@@ -48,15 +48,16 @@ def chinese(book):
     return book.replace("/chapters", "/zh/chapters")
 
 
+@short_and_whole
 @pytest.mark.parametrize("name", PAGES)
-def test_a_page_fits_a_phone_and_is_all_typeset(new_page, site, name):
+def test_a_page_fits_a_phone_and_is_all_typeset(new_page, site, name, whole):
     screen = Screen(page := new_page())
     figures = open_whole(page, site / "zh" / "chapters" / f"{name}.html")
     assert page.evaluate(CUT) == [] == page.evaluate(STRANDED)
     assert re.findall(r"\$|\\[a-z(\[]|\*\*|\{\{", page.evaluate(PROSE)) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
-    assert screen.faults(edited=True) == []
-    if figures.count():
+    assert screen.faults(edited=whole) == []
+    if whole and figures.count():
         page.add_style_tag(content="* { transition: none !important }")
         screen.become("laptop")
         assert screen.faults() == []

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 import pytest
 from driving import open_whole
-from one_screen import Screen
+from one_screen import Screen, short_and_whole
 
 from ensemble_lib.base.html import plain
 from ensemble_lib.base.shipped import shipped_root
@@ -124,8 +124,9 @@ def axe():
     return AXE.files()["axe.min.js"].decode()
 
 
+@short_and_whole
 @pytest.mark.parametrize("name", PAGES)
-def test_a_page_on_a_phone_and_a_projector(new_page, site, axe, name):
+def test_a_page_on_a_phone_and_a_projector(new_page, site, axe, name, whole):
     screen = Screen(page := new_page())
     figures = open_whole(page, site / "chapters" / f"{name}.html")
     assert page.evaluate(RAW_TEX) == []
@@ -144,9 +145,10 @@ def test_a_page_on_a_phone_and_a_projector(new_page, site, axe, name):
     page.add_style_tag(content="* { transition: none !important }")
     if figures.count():
         screen.become("laptop")
-        assert screen.faults(edited=True) == []
-        assert page.evaluate(FOLLOW_LINKS) == []
-    for width, height in [(1920, 1080), (1024, 768)] if figures.count() else []:
+        assert screen.faults(edited=whole) == []
+        if whole:
+            assert page.evaluate(FOLLOW_LINKS) == []
+    for width, height in [(1024, 768), (1920, 1080)][: 1 + whole] if figures.count() else []:
         page.set_viewport_size({"width": width, "height": height})
         assert figures.evaluate_all(TOO_TALL_FOR_THE_SCREEN) == [], width
 

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from driving import Shown
+from one_screen import SIZES, short_and_whole
 from playwright.sync_api import expect
 
 from ensemble_lib.figures.adaboost_steps import adaboost_steps
@@ -28,21 +29,23 @@ THROUGH_ALL_STEPS = """(root) => {
 }"""
 
 
+@short_and_whole
 @pytest.mark.parametrize("edition", ["", "zh"])
-def test_from_a_file_each_step_fits_a_phone_and_a_laptop_and_nothing_jumps(new_page, site, edition):
-    page, seen = new_page(has_touch=True, reduced_motion="reduce"), 0
+def test_from_a_file_each_step_fits_the_screen_and_nothing_jumps(new_page, site, edition, whole):
+    page, seen = new_page(**SIZES["phone"], has_touch=True, reduced_motion="reduce"), 0
+    page.route("**/tex-chtml.js*", lambda route: route.abort())  # a player needs no MathJax
     for file in (site / edition / "chapters").glob("[01]*.html"):
         if not re.search(r"show\(\w+_steps\)", file.read_text("utf-8")):
             continue
         page.goto(file.as_uri())
         player, seen = page.locator('.ef-player[aria-busy="false"]'), seen + 1
         player.evaluate("() => document.fonts.ready.then(() => {})")
-        for width, height in [(400, 750), (1366, 700)]:
-            page.set_viewport_size({"width": width, "height": height})
+        for size in [SIZES["phone"], SIZES["laptop"]][: 1 + whole]:
+            page.set_viewport_size(size)
             found = player.evaluate(THROUGH_ALL_STEPS)
             assert found["steps"] > 10 and found["faults"] == [], file.name
             assert len(found["heights"]) == 1, (file.name, found["heights"])
-            assert int(found["heights"][0].split(",")[0]) <= height, file.name
+            assert int(found["heights"][0].split(",")[0]) <= size["height"], file.name
     assert seen == 6
 
 

@@ -24,6 +24,7 @@ LOOKS: dict[str, Run] = {
     "sup": {"baseline": 30000},
 }
 PLAINER = {r"\qquad": "\\text{\u2003\u2003}", r"\tfrac": r"\frac", r"\bar": r"\overline"}
+PLAINER[r"\setminus"] = "∖"  # pandoc writes a backslash
 FRACTION = re.compile(r"\\frac" + 2 * r"\{((?:[^{}]|\{[^{}]*\})*)\}")
 #: Text has one level of subscripts. These characters make a second.
 SMALL = {

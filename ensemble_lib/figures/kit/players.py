@@ -21,7 +21,7 @@ class AlgorithmLine:
     """A line of an algorithm: its number, what it does, and its formula in TeX."""
 
     number: str  #: such as "4" or "7a"; the output line has none
-    words: str  #: may hold `$formulas$`
+    words: str  #: may hold formulas between dollar signs
     formula: str = ""
     depth: int = 0  #: how many loops it is inside
 
@@ -37,7 +37,7 @@ class AlgorithmLine:
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """What one line did. `working` and `sentence` may hold `$formulas$`."""
+    """What one line did. Its texts may hold formulas between dollar signs."""
 
     line: AlgorithmLine
     working: str  #: the line's formula, with the numbers of the moment
