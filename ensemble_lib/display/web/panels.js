@@ -65,19 +65,22 @@ function freeGrid(scene, total) {
 }
 
 // On a screen or a slide, `gridFor` gives the rows of cells that fit it.
-export function drawPanels(holder, legend, scene, gridFor) {
+export function drawPanels(holder, scene, gridFor) {
+  function measure() {
+    const { fontSize, fontFamily } = getComputedStyle(holder);
+    const [em, total] = [parseFloat(fontSize), holder.clientWidth];
+    return { em, total, fontFamily, cells: total && (gridFor ? gridFor().flat() : freeGrid(scene, total / em)) };
+  }
+  const before = holder.children.length === scene.panels.length && measure(); // or the figure's width may change
   while (holder.children.length > scene.panels.length) holder.lastChild.remove();
   const elements = scene.panels.map((panel, i) => {
     const element = cellFor(holder, panel, i);
     element.className = panel.wide ? "ef-panel ef-wide" : "ef-panel";
     return element;
   });
-  drawLegend(legend, scene.panels);
-  const { fontSize, fontFamily } = getComputedStyle(holder);
-  const [em, total] = [parseFloat(fontSize), holder.clientWidth];
-  if (!total) return;
+  const { em, total, fontFamily, cells } = before || measure();
+  if (!cells) return;
   holder.style.setProperty("--ef-columns", Math.max(scene.columns, 2)); // when the page is printed
-  const cells = gridFor ? gridFor().flat() : freeGrid(scene, total / em);
   scene.panels.forEach((panel, i) => {
     const { width, height, title, words, sharesY, frame, need } = cells[i];
     const { style, children: [, canvas] } = elements[i];
