@@ -42,6 +42,7 @@ def test_what_every_start_loads_is_compiled_and_the_rest_is_source(usual):
     assert "typing.py" not in standard and "numpy/__init__.py" not in packages
 
 
+@pytest.mark.thorough
 def test_node_is_needed_only_until_the_cache_is_whole(usual, cache, monkeypatch, capsys):
     def no_node(_):
         raise BookError("Node.js failed: it is too old.")

@@ -161,6 +161,7 @@ def test_a_warning_in_a_cell_fails_every_build_and_is_named(tmp_path):
         assert all(words in done.stderr for words in ("00-start", "odd", "did not build"))
 
 
+@pytest.mark.thorough
 def test_an_interrupted_build_says_one_line_and_leaves_no_process(tmp_path):
     started = tmp_path / "started"
     checkout(tmp_path, f"import time\nopen({str(started)!r}, 'w').close()\ntime.sleep(500)")

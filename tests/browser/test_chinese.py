@@ -190,6 +190,7 @@ def test_no_table_keeps_what_it_drew_before_the_font_arrived(page, site):
     assert first and first == cells.evaluate_all(widths)
 
 
+@pytest.mark.thorough
 def test_every_chinese_slide_fits(new_page, tmp_path):
     with speaking("zh"), building(shipped_root(), work_folder(), ["zh"]) as [built]:
         publish(web_slides(built), tmp_path)
