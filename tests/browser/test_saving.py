@@ -79,13 +79,24 @@ def one_of_each_kind(scenes):
     return {name: scenes[name] for name in first.values()}
 
 
+def letters_of(nodes):
+    """Words with formulas, less all that says how to set them."""
+    return "".join(one if isinstance(one, str) else letters_of(one[1:]) for one in nodes)
+
+
 @pytest.mark.parametrize("some", [one_of_each_kind, pytest.param(dict, marks=pytest.mark.thorough)])
 def test_a_figure_is_saved_as_plain_svg_with_all_its_words(opened, some):
     scenes = {name: figure.draw().data() for name, figure in library_figures().items()}
     for name, scene in some(scenes).items():
         picture = saved(opened(figure := library_figures()[name], ahead=False))
-        words = [scene["note"], *np.ravel(scene["readout"])]
-        words += [control.label for control in figure.controls]
+        step = scene.get("step")
+        said = (
+            [step["working"], step["sentence"], *(one["words"] for one in step["lines"])]
+            if step
+            else [[scene["note"]]]
+        )
+        words = [*map(letters_of, said), *np.ravel(scene["readout"])]
+        words += [control.label for control in figure.controls if not control.hidden]
         for panel in scene["panels"]:
             words += [panel["title"], *(mark["label"] for mark in panel["marks"])]
             words += [*panel.get("header", []), *np.ravel(panel.get("rows", []))]
