@@ -17,6 +17,9 @@ from ensemble_lib.base.words import speaking, translations
 from ensemble_lib.book import BookError
 from ensemble_lib.book.run_in_browser.python import MANIFEST
 from ensemble_lib.book.site.editions import beside_english
+from ensemble_lib.book.site.entrance import with_entrance
+from ensemble_lib.book.site.licences import with_licences
+from ensemble_lib.book.site.offline import with_offline
 from ensemble_lib.book.site.publish import RECORD, publish
 from ensemble_lib.book.site.release import marked
 from ensemble_lib.book.site.runtime import chinese_font, runtime_files
@@ -96,7 +99,8 @@ def site_files(editions: list[Built], more: Callable[[Built, Files], Files] | No
         pages = more(built, pages) if more else pages
         site |= pages if built.language == "en" else beside_english(site, pages, built.language)
         site |= built.runtime
-    return marked(site, own_files([built.language for built in editions], MANIFEST in site))
+    own = own_files([built.language for built in editions], MANIFEST in site)
+    return with_offline(marked(with_entrance(with_licences(site)), own))
 
 
 @contextmanager

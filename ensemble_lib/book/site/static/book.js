@@ -2,6 +2,7 @@
 import "./folds.js";
 import "./language.js";
 import { whenLoaded } from "./loaded.js";
+import "./offline.js";
 import "./place.js";
 
 // Fit the page to a narrow screen: only equations and code may scroll sideways, in their own box.

@@ -1,0 +1,1 @@
+// Keeps the book in this browser, for use with no network.
