@@ -97,7 +97,7 @@ export function makeEditor(figure) {
     if (!active || !canvas || event.button || !event.isPrimary) return;
     event.preventDefault();
     const { place, pixelsTo, inside } = placeOf(event, canvas);
-    const nearest = rows().toSorted((a, b) => pixelsTo(a) - pixelsTo(b))[0];
+    const nearest = [...rows()].sort((a, b) => pixelsTo(a) - pixelsTo(b))[0];
     const held = nearest && pixelsTo(nearest) <= (event.pointerType === "mouse" ? REACH / 1.6 : REACH);
     focusIn = canvas;
     tap = !held && inside && !points().fixed && { place, from: event };

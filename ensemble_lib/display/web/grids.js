@@ -22,7 +22,7 @@ function shareWidth(row, total) {
   }
   let [spare, asked] = [left(), sum(row.map(({ need }) => need.width))];
   const squeeze = Math.min(1, spare / asked);
-  row.toSorted((a, b) => b.need.width - a.need.width).forEach((cell, i) => {
+  [...row].sort((a, b) => b.need.width - a.need.width).forEach((cell, i) => {
     cell.frame = Math.max(spare / (row.length - i), squeeze * cell.need.width);
     cell.width = cell.frame + sides(cell);
     spare -= cell.frame;
