@@ -40,7 +40,7 @@ def test_the_reader_returns_to_a_paragraph_in_an_open_fold(new_page, book):
     bring(paragraph := folds.nth(3).locator("> p").first, 50)
 
     late = []  # the editors, and with them the formulas, wait for this request
-    page.route("**/layout.css*", lambda route: late.append(route), times=1)
+    page.route("**/prism-code-editor*/bundle.js*", lambda route: late.append(route), times=1)
     page.reload(wait_until="domcontentloaded")
     expect(page.locator("[data-pack]").last.locator("[data-figure]")).to_be_attached()
     late[0].continue_()

@@ -25,10 +25,13 @@ def own_files(languages: list[str], live: bool) -> Files:
     files["_static/page.css"] = style() + "".join(sheet.read_text("utf-8") for sheet in sheets)
     if live:
         entries["search.js"] = modules(STATIC / "search.js", _importable(SEARCH))
+        layout = EDITOR.files()["dist/layout.css"].decode()
+        files["_static/page.css"] = layout + files["_static/page.css"]
         editor = script(modules(PAGE / "prism.js", _importable(EDITOR)))
-        files[f"{EDITOR_FOLDER}/bundle.js"] = f"export default {editor};\n"
+        files[f"{EDITOR_FOLDER}/bundle.js"] = f"document.currentScript.data = {editor};\n"
     for name, found in entries.items():  # run_in_browser/page/watch.js awaits this
-        files[f"_static/{name}"] = f"window.ensembleStarted = {script(_in(languages, found))};\n"
+        start = f"window.ensembleStarted = {script(_in(languages, found))};\n"
+        files[f"_static/{name}"] = f"if (!window.ensembleTooOld) {start}"
     return {name: text.encode() for name, text in files.items()}
 
 

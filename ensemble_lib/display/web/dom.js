@@ -35,3 +35,9 @@ export function renew(element, children) {
 export function reveal(element) {
   for (let fold = element.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
 }
+
+// What the script puts in `document.currentScript.data`. A page that is opened as a file can read no other kind of file.
+export const loadScript = (src) => new Promise((resolve, reject) => {
+  const script = html("script", { src, onload: () => resolve(script.data), onerror: reject });
+  document.head.append(script);
+});

@@ -1,17 +1,14 @@
 // A cell's code editor, from prism-code-editor: a real <textarea> over highlighted text, so that
 // phones' keyboards and input methods work in it as they do anywhere.
-import { html } from "../../../display/web/dom.js";
+import { html, loadScript } from "../../../display/web/dom.js";
 import { tr } from "../../../display/web/words.js";
 import { RELEASE } from "./release.js";
 
 let prism = null; // the exports of prism.js
 
 export async function loadEditor(folder) {
-  const address = (name) => new URL(`${folder}${name}`, location.href).href;
-  const style = html("link", { rel: "stylesheet", href: address("layout.css") });
-  const styled = new Promise((onload, onerror) => document.head.prepend(Object.assign(style, { onload, onerror })));
-  const [, script] = await Promise.all([styled, import(address(`bundle.js?v=${RELEASE}`))]);
-  prism = await script.default;
+  prism = await loadScript(`${folder}bundle.js?v=${RELEASE}`);
+  if (!prism) throw new Error("The editor's script is damaged.");
   // An iPhone zooms in on small text when it gets the focus. This stops that, and not pinching.
   if (!CSS.supports("-webkit-touch-callout", "none")) return;
   for (const tag of document.querySelectorAll('meta[name="viewport"]')) tag.content += ", maximum-scale=1";
