@@ -31,8 +31,6 @@ def mirror(tmp_path, monkeypatch):
     """Starts a server that answers by the given function, and points pip and npm at it."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setenv("npm_config_cache", str(tmp_path / "npm"))
-    if not downloads.shutil.which("npm"):
-        downloads._borrowed_node()
 
     @contextmanager
     def start(answer):
