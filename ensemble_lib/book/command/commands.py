@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.base.words import LANGUAGES, language
-from ensemble_lib.book import BookError
+from ensemble_lib.book import BookError, say
 from ensemble_lib.book.command import homework
 from ensemble_lib.book.command.arguments import Parser, typed_path
 from ensemble_lib.book.command.attachments import with_slides_and_pdfs
@@ -95,35 +95,35 @@ def _build(args: Arguments) -> None:
         )
     folder = site_folder(args.dir)
     _write_site(args, lambda site: site, folder, RECORD)
-    print(f"The book is in {folder}. Open index.html there, or publish the folder.")
+    say("The book is in {}. Open index.html there, or publish the folder.", folder)
 
 
 def _zip(args: Arguments) -> None:
     if (file := args.file.resolve()).suffix.lower() != ".zip":
-        raise BookError(f"The file's name must end in .zip, as in {file.stem}.zip.")
+        raise BookError("The file's name must end in .zip, as in {}.zip.", file.stem)
     _write_site(
         args, lambda site: {file.name: zipped(site, dated=True)}, file.parent, f".{file.name}"
     )
-    print(f"The book is in {file}. Unpack it on a web server. Its first page is index.html.")
+    say("The book is in {}. Unpack all of it and open index.html, or put it on a web server.", file)
 
 
 def _slides(args: Arguments) -> None:
     require(*() if args.web_only else making.FOR_POWERPOINT)
     _write_from_pages(args, making.web_slides if args.web_only else making.slides)
-    print(f"The decks are in {args.dir}. For two lectures, open short-1.html and short-2.html.")
+    say("The decks are in {}. For two lectures, open short-1.html and short-2.html.", args.dir)
 
 
 def _pdf(args: Arguments) -> None:
     require(*FOR_PAPER)
     _write_from_pages(args, pdfs)
-    print(f"book.pdf and handout.pdf are in {args.dir}.")
+    say("book.pdf and handout.pdf are in {}.", args.dir)
 
 
 def _translate(args: Arguments) -> None:
     if to_do := list(still_to_do(shipped_root(), args.into)):
         print(*to_do, sep="\n\n")
-        raise BookError(f"Passages and messages that need work: {len(to_do)}.")
-    print("Nothing needs translating.")
+        raise BookError("Passages and messages that need work: {}.", len(to_do))
+    say("Nothing needs translating.")
 
 
 def _write_site(args: Arguments, pack: Callable[[Files], Files], folder: Path, record: str) -> None:

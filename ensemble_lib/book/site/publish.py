@@ -23,8 +23,9 @@ def publish(site: Mapping[str, bytes], folder: Path, record: str = RECORD) -> No
     for _, name in sorted(present - old - new):
         if name in site:
             raise BookError(
-                f"{folder / name} is not as a build wrote it, and the book needs that name. "
-                "Move or delete the file, and run the command again."
+                "{} is not as a build wrote it, and the book needs that name. Move or "
+                "delete the file, and run the command again.",
+                folder / name,
             )
 
     dropped = {name for _, name in present & old} - site.keys()

@@ -10,7 +10,7 @@ from typing import TypedDict
 
 from ensemble_lib.base.words import LANGUAGES, language
 from ensemble_lib.base.writing import write_together
-from ensemble_lib.book import BookError
+from ensemble_lib.book import BookError, say
 from ensemble_lib.book.markup.quotations import with_quotations
 from ensemble_lib.book.site.publish import RECORD as SITE_RECORD
 from ensemble_lib.book.student_notebooks.versions import source_of, uncommitted_work, version
@@ -41,16 +41,18 @@ def update_copies(chapters: Path, folder: Path) -> None:
         for name, contents in work:
             _take_over(folder / name, contents)
         if work:
-            print(
-                f"From now on your work is in {folder}. If {chapters} still holds your changes, "
-                'run "git stash": they would stop "git pull", and be part of the web book.'
+            say(
+                'From now on your work is in {}. If {} still holds your changes, run "git '
+                'stash": they would stop "git pull", and be part of the web book.',
+                folder,
+                chapters,
             )
         offered: dict[Path, bytes] = {}
         for page in sorted(file for file in chapters.glob("*.*") if file.is_file()):
             try:
                 contents, first = _for_a_reader(page), UNRECORDED.get(page.name)
             except BookError as error:  # a chapter that it quotes is damaged; work must still open
-                print(f"{page.name} is not refreshed. {error}")
+                say("{} is not refreshed. {}", page.name, error)
                 continue
             history = record.setdefault(page.name, {"book": [first] if first else [], "last": ""})
             copy, changed = folder / page.name, version(contents) != history["last"]
@@ -63,7 +65,7 @@ def update_copies(chapters: Path, folder: Path) -> None:
                 offered |= _offer(copy, contents, history["book"])
         about = {"format": 1, "language": language(), "pages": record}
         write_together(offered | {folder / RECORD: json.dumps(about, indent=1).encode()})
-    print(f"Your notebooks are in {folder}. Pages copied or refreshed: {len(offered)}.", flush=True)
+    say("Your notebooks are in {}. Pages copied or refreshed: {}.", folder, len(offered))
 
 
 def language_of(folder: Path) -> str:
@@ -98,8 +100,9 @@ def keep_private(root: Path, folder: Path) -> dict[Path, bytes]:
     project = [book / name for book in books for name in PUBLISHED]
     if folder == root or any(one in project or (one / SITE_RECORD).exists() for one in above):
         raise BookError(
-            f"{folder} is part of the book, so your work would be published or replaced there. "
-            'Name another folder. To change the book itself, run "ensemble-book edit".'
+            "{} is part of the book, so your work would be published or replaced there. "
+            'Name another folder. To change the book itself, run "ensemble-book edit".',
+            folder,
         )
     ours = not folder.exists() or not any(folder.iterdir()) or root in above
     if ours and not os.path.lexists(folder / ".gitignore"):
@@ -121,7 +124,7 @@ def _take_over(copy: Path, contents: bytes) -> None:
             return
         if _holds_no_work(place, [UNRECORDED.get(copy.name, "")]):
             write_whole(place, contents)
-            print(f"Your work on chapters/{copy.name} is copied to {place}.")
+            say("Your work on chapters/{} is copied to {}.", copy.name, place)
             return
 
 
@@ -133,7 +136,7 @@ def _offer(copy: Path, contents: bytes, book: list[str]) -> dict[Path, bytes]:
         if _holds_no_work(place, book):
             break
     if place != copy:
-        print(f"You have edited {copy.name}, so it is kept. The book's version is {place.name}.")
+        say("You have edited {}, so it is kept. The book's version is {}.", copy.name, place.name)
     return {place: contents}
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ensemble_lib.base.shipped import in_checkout, shipped_root
 from ensemble_lib.base.words import language, speaking
-from ensemble_lib.book import BookError
+from ensemble_lib.book import BookError, say
 from ensemble_lib.book.site.runtime import chinese_font
 from ensemble_lib.book.student_notebooks.copies import language_of, update_copies
 
@@ -34,7 +34,7 @@ def open_sources(port: int, open_browser: bool) -> None:
             "The sources can be edited only in a clone that you may write to. "
             'There, run "make edit", or install with "pip install --editable ." first.'
         )
-    print("These are the book's sources. What you save here is published with the book.")
+    say("These are the book's sources. What you save here is published with the book.")
     _run_jupyterlab(shipped_root() / "chapters", port, open_browser, on_save=drop_outputs)
 
 

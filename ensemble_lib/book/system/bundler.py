@@ -5,7 +5,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from ensemble_lib.book import BookError
+from ensemble_lib.book import BookError, say
 from ensemble_lib.book.system.downloads import PINNED, cache_folder
 from ensemble_lib.book.system.files import write_whole
 from ensemble_lib.book.system.processes import run
@@ -33,7 +33,7 @@ def bundled(modules: Modules) -> str:
         command = [str(esbuild()), f"./{[*modules][-1]}", *OPTIONS]
         done = run(command, Path(scratch), NODE_PATH=scratch)
     if done.returncode or done.stderr:
-        raise BookError(f"The scripts could not be bundled.\n{done.stderr.strip()}")
+        raise BookError("The scripts could not be bundled.\n{}", done.stderr.strip())
     return f'(() => {{"use strict";{done.stdout}return exported;}})()'
 
 
@@ -43,7 +43,7 @@ def esbuild() -> Path:
     machine = [platform.system().lower(), platform.machine().lower()]
     kind = "-".join(IN_NPM.get(word, word) for word in machine)
     if not (package := PINNED.get(f"@esbuild/{kind}")):
-        raise BookError(f"The book has no esbuild for {kind}.")
+        raise BookError("The book has no esbuild for {}.", kind)
     name = "esbuild.exe" if kind.startswith("win32") else "bin/esbuild"
     program = package.files()[name]
     file = cache_folder() / f"esbuild-{package.version}-{kind}" / name
@@ -59,10 +59,10 @@ def _has_esbuild() -> bool:
     try:
         esbuild()
     except (BookError, OSError) as error:
-        print(
-            f"The bundler, esbuild, could not be had. {error}\n"
+        say(
+            "The bundler, esbuild, could not be had. {}\n"
             "The book's scripts will work, but will be larger. Each build tries again.",
-            flush=True,
+            error,
         )
         return False
     return True

@@ -25,8 +25,9 @@ def require(*modules: str) -> None:
     """Stop, before any long work, if one of these packages or the browser is missing."""
     if missing := [PACKAGES[module] for module in modules if not find_spec(module)]:
         raise BookError(
-            f"This command needs packages that are not installed: {', '.join(missing)}. "
-            'In the project\'s folder, run: python -m pip install ".[kit]"'
+            "This command needs packages that are not installed: {}. In the project's "
+            'folder, run: python -m pip install ".[kit]"',
+            ", ".join(missing),
         )
     if "playwright" in modules:
         with chromium():

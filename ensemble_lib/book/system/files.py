@@ -9,6 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from ensemble_lib.book import say
+
 Files = dict[str, bytes]  #: contents, by name
 
 
@@ -31,7 +33,7 @@ def alone_in(folder: Path) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        print(f"Another command is working in {folder}. This one waits for it.", flush=True)
+        say("Another command is working in {}. This one waits for it.", folder)
         lock.acquire()
     try:
         yield

@@ -49,7 +49,7 @@ def _edition(
             english[name] = headings(name, text)
             found[name] = in_edition(root, name, text, language, solutions).encode()
         except ValueError as error:
-            raise BookError(f"{root / name} cannot be read as a notebook: {error}") from None
+            raise BookError("{} cannot be read as a notebook: {}", root / name, error) from None
     return found | {ENGLISH_HEADINGS: json.dumps(english).encode()}
 
 

@@ -22,7 +22,7 @@ SETTING = re.compile(r'(?:(?<=title: )|(?<=author: )|(?<=caption: )|(?<=title = 
 #: In a passage, these are not its translator's: a fold's label, and words in an equation.
 IN_MARKDOWN = re.compile(f"{LABEL}|{WORDS_IN_TEX.pattern}")
 REFUSALS = [kind.__name__ for kind in InputError.__subclasses__()]  # each translates its message
-TAKING_A_MESSAGE = {"tr", "later", "InputError", *REFUSALS}
+TAKING_A_MESSAGE = {"tr", "later", "worded", "say", "BookError", "InputError", *REFUSALS}
 Key = tuple[str | None, str | tuple[str, ...]]  # a context, and a message or its two forms
 
 
