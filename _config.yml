@@ -30,9 +30,6 @@ sphinx:
     autodoc_member_order: bysource
     toc_object_entries_show_parents: hide
     myst_heading_anchors: 4
-    mathjax3_config:
-      chtml: {displayAlign: left, displayIndent: 1em}  # centred, a tagged equation overflows a phone
-      options: {enableMenu: false}  # its choices need parts of MathJax that the site does not have
     # A page has no kernel, so it takes a figure's self-contained HTML rather than its widget.
     nb_mime_priority_overrides: [[html, application/vnd.jupyter.widget-view+json, null]]
     html_theme_options:

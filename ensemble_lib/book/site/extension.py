@@ -1,8 +1,6 @@
 """The Sphinx extension that makes the site work with no network and no kernel."""
 
 import re
-import shutil
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +14,8 @@ from ensemble_lib.book.site.cells import describe_cells, mark_cells, notebook_of
 from ensemble_lib.book.site.editions import finish_theme, head_in_english, restore_headings
 from ensemble_lib.book.site.equation_index import equation_index
 from ensemble_lib.book.site.folds import fold_sections, mark_folds
+from ensemble_lib.book.site.formulas import pages as formulas
+from ensemble_lib.book.site.formulas.typesetting import SHEET
 from ensemble_lib.book.site.line_breaks import keep_together
 from ensemble_lib.book.site.links import link_page
 from ensemble_lib.book.site.practice import page as practice
@@ -26,9 +26,6 @@ from ensemble_lib.book.site.search import replace_search
 GENERATED = {"chapters/equations": equation_index, "chapters/reference": reference}
 ALWAYS_READ = {*GENERATED, PAGE}
 STATIC = Path(__file__).parent / "static"
-MATHJAX_PARTS = ("tex-chtml.js", "input/tex/extensions", "output/chtml/fonts")
-#: MathJax obeys what its menu once stored, although the menu is off and the site lacks those parts.
-FORGET_MENU = 'try { localStorage.removeItem("MathJax-Menu-Settings"); } catch {}'
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -45,7 +42,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("env-get-outdated", lambda _app, env, *_: ALWAYS_READ & env.found_docs)
     app.connect("source-read", generate)
     app.connect("source-read", practice.list_problems)
-    app.connect("doctree-read", keep_equations_as_written)
     app.connect("doctree-read", link_page)
     app.connect("doctree-read", practice.offer_problems)
     app.connect("doctree-read", keep_together)
@@ -60,20 +56,20 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("html-page-context", offer_other_editions)
     app.connect("env-updated", drop_widget_scripts)
     app.connect("html-page-context", finish_page, priority=900)
-    app.connect("build-finished", copy_mathjax)
+    app.connect("build-finished", formulas.typeset_pages, priority=900)
     app.connect("build-finished", write_problems)
     app.add_css_file("book.css")
-    app.add_js_file(None, body=FORGET_MENU, priority=400)
+    app.add_css_file(SHEET)
+    app.add_html_math_renderer("tex", (formulas.write_tex, None), (formulas.write_tex, None))
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
 
 def configure(app: Sphinx, config: Config) -> None:
-    """Use our own templates and icon, and serve MathJax from the site."""
+    """Use our own templates and icon."""
     config.templates_path = [*config.templates_path, str(STATIC.with_name("templates"))]
     if config.ensemble_font:
         app.add_css_file("chinese/font.css")
     config.html_favicon = str(STATIC / "melon.svg")
-    config.mathjax_path = "mathjax/tex-chtml.js"
     # It only numbers headings, but by not saying so it would make the chapters run one at a time.
     if numbering := app.extensions.get("sphinx_multitoc_numbering"):
         numbering.parallel_read_safe = True
@@ -85,13 +81,6 @@ def generate(app: Sphinx, name: str, source: list[str]) -> None:
     """Append its generated part to a page that has one."""
     if name in GENERATED:
         source[0] += "\n" + GENERATED[name](Path(app.srcdir) / "chapters")
-
-
-def keep_equations_as_written(_app: Sphinx, page: nodes.document) -> None:
-    """Sphinx wraps an equation of several lines in `split`, inside which a tag is an error."""
-    for equation in page.findall(nodes.math_block):
-        equation["nowrap"] = True
-        equation[:] = [nodes.Text(f"\\[{equation.astext()}\\]")]
 
 
 def quote_warnings(_app: Sphinx, page: nodes.document) -> None:
@@ -110,7 +99,7 @@ def drop_widget_scripts(_app: Sphinx, env: Any) -> None:
 
 
 def add_script(app: Sphinx, name: str, *_: Any) -> None:
-    """The page's one script, before MathJax. `scripts.py` makes it."""
+    """The page's one script. `scripts.py` makes it."""
     own = {PAGE: "practice"} | ({"search": "search"} if app.config.ensemble_live else {})
     script = "page" if notebook_of(app, name) else own.get(name, "book")
     app.add_js_file(f"{script}.js", loading_method="defer", priority=400)
@@ -142,15 +131,3 @@ def finish_page(app: Sphinx, name: str, _template: str, context: dict[str, Any],
     unwanted = re.compile("(?i)thebe" if name == "search" else "(?i)thebe|sphinx_highlight")
     for files in (context["script_files"], context["css_files"]):
         files[:] = [one for one in files if not unwanted.search(f"{one.filename}{one.attributes}")]
-
-
-def copy_mathjax(app: Sphinx, error: Exception | None) -> None:
-    """Copy the fifth of sphinx-mathjax-offline's MathJax that a page can ask for."""
-    package = find_spec("sphinx-mathjax-offline")
-    assert package and package.origin
-    for part in () if error else MATHJAX_PARTS:
-        source = Path(package.origin).parent / "static" / "mathjax" / part
-        for file in source.rglob("*.*") if source.is_dir() else [source]:
-            copy = Path(app.outdir) / "_static" / "mathjax" / part / file.relative_to(source)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, copy)

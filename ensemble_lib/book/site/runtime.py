@@ -2,6 +2,7 @@
 
 from ensemble_lib.book import BookError
 from ensemble_lib.book.run_in_browser.python import python_files
+from ensemble_lib.book.site.formulas.typesetting import KATEX
 from ensemble_lib.book.system.downloads import PINNED
 from ensemble_lib.book.translation.fonts import font_files
 
@@ -18,12 +19,13 @@ def runtime_files() -> dict[str, bytes]:
             f"{EDITOR_FOLDER}/layout.css": editor["dist/layout.css"],
             f"{EDITOR_FOLDER}/LICENSE": editor["LICENSE"],
             f"{SEARCH_FOLDER}/LICENSE": SEARCH.files()["LICENSE.txt"],
+            "_static/katex/LICENSE": KATEX.files()["LICENSE"],
         }
     except (BookError, OSError) as error:
         print(
             f"Python for the browser could not be fetched. {error}\n"
-            'The book and its sliders will work, but not Run or "Edit the data", and search '
-            "will be simpler. Each build tries again. "
+            'The book and its sliders will work, but not Run or "Edit the data". Search and '
+            "formulas will be simpler. Each build tries again. "
             "To fetch from a mirror, set PIP_INDEX_URL and npm_config_registry.",
             flush=True,
         )

@@ -3,17 +3,17 @@
 import re
 from typing import Any
 
-from docutils.utils.math.latex2mathml import tex2mathml
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from ensemble_lib.book.markup.cells import Notebook
 from ensemble_lib.book.markup.quizzes import Question, question_in
+from ensemble_lib.book.site.formulas.typesetting import mathml
 from ensemble_lib.book.site.practice.paper import with_links
 
-#: That page has no MathJax, and a browser draws MathML itself.
+#: These formulas are short, and MathML is the lightest form for them.
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-MARKDOWN.use(dollarmath_plugin, renderer=lambda tex, _: tex2mathml(tex))
+MARKDOWN.use(dollarmath_plugin, renderer=lambda tex, _: mathml(tex))
 FOR_THE_CHAPTER = re.compile(r"^\*\*\d+\.\*\*|\[([^\[\]]*)\]\([^()\s]*\)")  # its number, and links
 
 

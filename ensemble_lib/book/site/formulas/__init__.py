@@ -1,0 +1,1 @@
+"""Formulas, typeset by KaTeX when the pages, the decks and the handout are made."""

@@ -1,0 +1,107 @@
+"""Replace the TeX in pages by HTML to look at, and by MathML for a screen reader."""
+
+import json
+import re
+import shutil
+import tempfile
+from collections.abc import Mapping
+from html import escape, unescape
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from bs4 import BeautifulSoup
+from docutils.utils.math import MathError
+from docutils.utils.math.latex2mathml import tex2mathml
+
+from ensemble_lib.base.words import tr
+from ensemble_lib.book import BookError
+from ensemble_lib.book.site.formulas.fonts import cut_faces
+from ensemble_lib.book.system.downloads import PINNED, node
+from ensemble_lib.book.system.files import Files
+
+KATEX, HERE = PINNED["katex"], Path(__file__).parent
+SHEET = "katex/katex.css"
+#: TeX between `\(` and `\)`, or `\[` and `\]`, as all that an element of one of two classes holds.
+FORMULA = re.compile(
+    r'(?P<start><(?:span|div) [^<>]*?(?<=[" ])(?:math|equation)[" ][^<>]*)>'
+    r"\s*\\(?P<bracket>[(\[])(?P<tex>[^<]*)\\[)\]]\s*(?=</)"
+)
+UNREAD = re.compile(r'<annotation .*?</annotation>|</?semantics>| xmlns="[^"]*"', re.DOTALL)
+BY_DEPTH = {"vlist", "katex-inner"}  # KaTeX's sheet finds the spans in these by their depth
+
+
+class Formula(NamedTuple):
+    """Its TeX, and whether it has lines of its own."""
+
+    tex: str
+    displayed: bool
+
+
+def typeset(pages: Mapping[str, str], with_katex: bool = True) -> tuple[dict[str, str], Files]:
+    """The pages, by name, and the files that they need: `SHEET` and its licences.
+
+    Without KaTeX a formula is only MathML, which the browser draws.
+    """
+    homes = {_formula(f): name for name, page in pages.items() for f in FORMULA.finditer(page)}
+    html, files = _by_katex(homes) if with_katex else ({one: mathml(*one) for one in homes}, {})
+    done = {
+        name: FORMULA.sub(lambda found: f"{found['start']}>{html[_formula(found)]}", page)
+        for name, page in pages.items()
+    }
+    return done, files | {SHEET: files.get(SHEET, b"") + (HERE / "formulas.css").read_bytes()}
+
+
+def mathml(tex: str, displayed: bool = False) -> str:
+    """MathML by docutils, which needs no download. TeX that it cannot read is shown as it is."""
+    try:
+        return tex2mathml(with_tag_in_line(tex), displayed)
+    except MathError:
+        return f"<code>{escape(tex)}</code>"
+
+
+def with_tag_in_line(tex: str) -> str:
+    """An equation's number as the end of its line, for what has no tags."""
+    return re.sub(r"\\tag\{(.*?)\}", r"\\qquad \\text{(\1)}", tex)
+
+
+def _formula(found: re.Match[str]) -> Formula:
+    return Formula(unescape(found["tex"]).strip(), found["bracket"] == "[")
+
+
+def _by_katex(homes: Mapping[Formula, str]) -> tuple[dict[Formula, str], Files]:
+    package = KATEX.files()
+    css = package["dist/katex.min.css"].decode()
+    styled, trees = set(re.findall(r"\.([a-z][\w-]*)", css)), {}
+    for (formula, page), answer in zip(homes.items(), _answers([*homes], package), strict=True):
+        if "refusal" in answer:
+            words = tr("{page} has a formula that cannot be typeset: {tex}\nKaTeX says: {cause}")
+            raise BookError(words.format(page=page, tex=formula.tex, cause=answer["refusal"]))
+        trees[formula] = _lightened(answer["html"], styled)
+    return {formula: str(tree) for formula, tree in trees.items()}, {
+        SHEET: cut_faces(css, package, trees.values()).encode(),
+        "katex/LICENSE": package["LICENSE"],
+        "katex/LICENSE-fonts": (HERE / "LICENSE-fonts").read_bytes(),
+    }
+
+
+def _answers(formulas: list[Formula], package: Files) -> list[dict[str, str]]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        Path(scratch, "katex.mjs").write_bytes(package["dist/katex.mjs"])
+        Path(scratch, "formulas.json").write_text(json.dumps(formulas))
+        node(Path(shutil.copy(HERE / "typeset.mjs", scratch)))
+        return json.loads(Path(scratch, "answers.json").read_bytes())
+
+
+def _lightened(html: str, styled: set[str]) -> BeautifulSoup:
+    """Without the copy of the TeX, the classes that have no style, and spans with only those."""
+    tree = BeautifulSoup(UNREAD.sub("", html), "html.parser")
+    for span in tree.find_all("span", class_=True):
+        classes = span.get_attribute_list("class")
+        classes[:] = [name for name in classes if name in styled]
+        if not classes:
+            del span["class"]
+            holders = [one.get_attribute_list("class") for one in islice(span.parents, 2)]
+            if not span.attrs and BY_DEPTH.isdisjoint(chain(*holders)):
+                span.unwrap()
+    return tree
