@@ -14,10 +14,8 @@ SEARCH_FOLDER = f"_static/{SEARCH.name}-{SEARCH.version}"
 def runtime_files() -> dict[str, bytes]:
     """The files, by their names in the site. If they cannot be had: none, and a note why."""
     try:
-        files, editor = python_files(), EDITOR.files()
-        return files | {  # `scripts.py` bundles these two packages' code
-            f"{EDITOR_FOLDER}/layout.css": editor["dist/layout.css"],
-            f"{EDITOR_FOLDER}/LICENSE": editor["LICENSE"],
+        return python_files() | {  # `scripts.py` and `formulas/` use these packages' code
+            f"{EDITOR_FOLDER}/LICENSE": EDITOR.files()["LICENSE"],
             f"{SEARCH_FOLDER}/LICENSE": SEARCH.files()["LICENSE.txt"],
             "_static/katex/LICENSE": KATEX.files()["LICENSE"],
         }

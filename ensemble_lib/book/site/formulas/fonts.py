@@ -5,6 +5,7 @@ So a formula never waits for a font, and nothing moves when one arrives.
 
 import base64
 import io
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -21,6 +22,8 @@ SETTING = re.compile(r'font-(family|weight|style):"?(\w+)')
 THEIRS, OURS = "KaTeX_", "Formula_"
 NAMES, NOTICES = [1, 2, 3, 4, 6], [0, 13, 14]  # entries in a font's table of names
 Rules = list[tuple[set[str], dict[str, str]]]  # the classes of an element, and what they set
+
+logging.getLogger("fontTools.ttLib.tables._h_e_a_d").setLevel(logging.ERROR)  # of odd dates
 
 
 class Face(NamedTuple):
@@ -71,7 +74,7 @@ def _texts(element: Tag, face: Face, rules: Rules) -> Iterator[tuple[Face, str]]
 
 def _cut(woff2: bytes, text: str) -> bytes:
     font = ttLib.TTFont(io.BytesIO(woff2), recalcTimestamp=False)
-    cutter = subset.Subsetter(subset.Options(name_IDs=NAMES + NOTICES))
+    cutter = subset.Subsetter(subset.Options(name_IDs=NAMES + NOTICES, hinting=False))
     cutter.populate(text=f" {text}")  # a browser takes a line's height from the font of the space
     cutter.subset(font)
     for entry in font["name"].names:

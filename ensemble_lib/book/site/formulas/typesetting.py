@@ -21,7 +21,7 @@ from ensemble_lib.book.system.downloads import PINNED, node
 from ensemble_lib.book.system.files import Files
 
 KATEX, HERE = PINNED["katex"], Path(__file__).parent
-SHEET = "katex/katex.css"
+SHEET, OUR_RULES = "katex/katex.css", (HERE / "formulas.css").read_text("utf-8")
 #: TeX between `\(` and `\)`, or `\[` and `\]`, as all that an element of one of two classes holds.
 FORMULA = re.compile(
     r'(?P<start><(?:span|div) [^<>]*?(?<=[" ])(?:math|equation)[" ][^<>]*)>'
@@ -29,6 +29,11 @@ FORMULA = re.compile(
 )
 UNREAD = re.compile(r'<annotation .*?</annotation>|</?semantics>| xmlns="[^"]*"', re.DOTALL)
 BY_DEPTH = {"vlist", "katex-inner"}  # KaTeX's sheet finds the spans in these by their depth
+FOR_DOCUTILS = {
+    r"\\[bB]igg?[lr]?\b|\\textstyle|(?<=\\operatorname)\*": "",
+    r"\\dots\b": r"\\ldots",
+    r"(?<=frac)(\d)(\d)": r"{\1}{\2}",
+}
 
 
 class Formula(NamedTuple):
@@ -44,18 +49,21 @@ def typeset(pages: Mapping[str, str], with_katex: bool = True) -> tuple[dict[str
     Without KaTeX a formula is only MathML, which the browser draws.
     """
     homes = {_formula(f): name for name, page in pages.items() for f in FORMULA.finditer(page)}
-    html, files = _by_katex(homes) if with_katex else ({one: mathml(*one) for one in homes}, {})
+    html, files = (_by_katex if with_katex and homes else _by_docutils)(homes)
     done = {
         name: FORMULA.sub(lambda found: f"{found['start']}>{html[_formula(found)]}", page)
         for name, page in pages.items()
     }
-    return done, files | {SHEET: files.get(SHEET, b"") + (HERE / "formulas.css").read_bytes()}
+    return done, files | {SHEET: files.get(SHEET, b"") + OUR_RULES.encode()}
 
 
 def mathml(tex: str, displayed: bool = False) -> str:
     """MathML by docutils, which needs no download. TeX that it cannot read is shown as it is."""
+    simpler = with_tag_in_line(tex)
+    for pattern, replacement in FOR_DOCUTILS.items():
+        simpler = re.sub(pattern, replacement, simpler)
     try:
-        return tex2mathml(with_tag_in_line(tex), displayed)
+        return tex2mathml(simpler, displayed)
     except MathError:
         return f"<code>{escape(tex)}</code>"
 
@@ -69,10 +77,14 @@ def _formula(found: re.Match[str]) -> Formula:
     return Formula(unescape(found["tex"]).strip(), found["bracket"] == "[")
 
 
+def _by_docutils(homes: Mapping[Formula, str]) -> tuple[dict[Formula, str], Files]:
+    return {formula: mathml(*formula) for formula in homes}, {}
+
+
 def _by_katex(homes: Mapping[Formula, str]) -> tuple[dict[Formula, str], Files]:
     package = KATEX.files()
     css = package["dist/katex.min.css"].decode()
-    styled, trees = set(re.findall(r"\.([a-z][\w-]*)", css)), {}
+    styled, trees = set(re.findall(r"\.([a-z][\w-]*)", css + OUR_RULES)), {}
     for (formula, page), answer in zip(homes.items(), _answers([*homes], package), strict=True):
         if "refusal" in answer:
             words = tr("{page} has a formula that cannot be typeset: {tex}\nKaTeX says: {cause}")
