@@ -12,7 +12,7 @@ FAULTS = r"""() => {
     for (const e of seen(".body, .caption, .ensemble-figure, .ef-panels"))
         if (e.scrollHeight > e.clientHeight + 8) faults.push(`too tall: ${e.className}`);
     if (seen("h2").some((e) => e.offsetHeight > 70)) faults.push("the title has two lines");
-    if (seen("mjx-merror, mjx-mtext[style*=red], .ef-stale, [aria-busy=true], img").length)
+    if (seen("[data-tex]:not(:has(.katex)), .ef-stale, [aria-busy=true], img").length)
         faults.push("an equation, a figure or a quotation failed");
     if (/\$|\*\*|\\[a-z(]/.test(slide.innerText)) faults.push("raw markup");
     return faults.map((fault) => `${slide.firstChild.textContent}: ${fault.slice(0, 80)}`);

@@ -20,6 +20,8 @@ from pypdf.generic import DecodedStreamObject, NameObject
 from ensemble_lib.book import BookError
 from ensemble_lib.book.pdf.printing import book_pdf, handout_pdf
 from ensemble_lib.book.site.build import Built
+from ensemble_lib.book.site.formulas.typesetting import SHEET, typeset
+from ensemble_lib.book.system.files import write_whole
 
 ROOT = Path(__file__).parents[2]
 TOC = yaml.safe_load((ROOT / "_toc.yml").read_bytes())
@@ -255,13 +257,14 @@ def small(site, tmp_path):
     """Makes a book of the site's first page and one chapter, whose HTML is given."""
 
     def make(html, solutions=True):
-        (tmp_path / "_static").symlink_to(site / "_static")
         (tmp_path / "start.html").write_bytes((site / f"{TOC['root']}.html").read_bytes())
         (tmp_path / "_config.yml").write_bytes((ROOT / "_config.yml").read_bytes())
         toc = {"root": "start", "parts": [{"caption": "Part", "chapters": [{"file": "one"}]}]}
         (tmp_path / "_toc.yml").write_text(json.dumps(toc))
         page = f'<article><section id="s"><h1>第一章 "&lt;b&gt;"</h1>{html}</section></article>'
-        (tmp_path / "one.html").write_text(page, "utf-8")
+        pages, files = typeset({"one.html": page})
+        (tmp_path / "one.html").write_text(pages["one.html"], "utf-8")
+        write_whole(tmp_path / "_static" / SHEET, files[SHEET])
         return Built(tmp_path, tmp_path, tmp_path, {}, solutions)
 
     return make
@@ -296,11 +299,6 @@ def test_a_long_equation_is_made_to_fit(browser, small):
     printed = Paper(book_pdf(browser, small(rf'<div class="math">\[{tex} \tag{{8.99}}\]</div>')))
     assert_within_margins(printed, 18, 37.8)
     assert "899" in printed.letters[printed.places["one"][0]]
-
-
-def test_a_broken_equation_is_refused(browser, small):
-    with pytest.raises(BookError, match="Double exponent"):
-        book_pdf(browser, small(r'<div class="math">\[x^1^2\]</div>'))
 
 
 def test_a_handout_that_is_too_long_is_refused(browser, small):

@@ -1,6 +1,5 @@
 """The book as one PDF, and the handout. Chromium prints both."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
@@ -15,7 +14,9 @@ from ensemble_lib.book import BookError
 from ensemble_lib.book.markup.quotations import Chapters
 from ensemble_lib.book.pdf.manuscript import Entry, manuscript
 from ensemble_lib.book.site.build import Built
+from ensemble_lib.book.site.formulas.typesetting import SHEET, typeset
 from ensemble_lib.book.site.kept import kept
+from ensemble_lib.book.site.runtime import KATEX_LICENCE
 from ensemble_lib.book.site.stored_figures import StoredFigures
 from ensemble_lib.book.system.bundler import script
 from ensemble_lib.book.system.chromium import chromium
@@ -29,16 +30,6 @@ if TYPE_CHECKING:
 FOR_PAPER = ("playwright", "pypdf")
 ASSETS = Path(__file__).parent / "assets"
 HANDOUT_TYPE = [10.5, 10, 9.75, 9.5, 9.25, 9, 8.5, 8]  # points; the largest that fits is taken
-MATHJAX = {
-    "startup": {"typeset": False},
-    "chtml": {"matchFontHeight": False, "unknownFamily": "inherit"},
-    "options": {
-        "enableMenu": False,
-        "menuOptions": {"settings": {"assistiveMml": False}},
-        "ignoreHtmlClass": "mathjax_ignore",
-        "processHtmlClass": "math",
-    },
-}
 
 
 def paper_files(built: Built) -> dict[str, bytes]:
@@ -52,7 +43,8 @@ def book_pdf(browser: "Browser", built: Built) -> bytes:
     from pypdf import PdfReader, PdfWriter
 
     book = manuscript(built)
-    with typeset(browser, built, book.title, book.body, "paper-book.css") as page:
+    css = (built.pages / "_static" / SHEET).read_text("utf-8") + _sheets("paper-book.css")
+    with _opened(browser, built, book.title, book.body, css) as page:
         _step(page, "layOutBook")
         places = _places(PdfReader(_printed(page)))
         _step(page, "numberPages", {name: place[0] + 1 for name, place in places.items()})
@@ -70,7 +62,9 @@ def handout_pdf(browser: "Browser", built: Built) -> bytes:
     source = (built.source / "slides" / "handout.md").read_text("utf-8")
     body = Chapters(built.source / "chapters", StoredFigures(built.pages).algorithms).html(source)
     title = source.partition("\n")[0].removeprefix("# ")
-    with typeset(browser, built, title, body, "handout.css") as page:
+    pages, files = typeset({"slides/handout.md": body}, with_katex=KATEX_LICENCE in built.runtime)
+    css = files[SHEET].decode() + _sheets("handout.css")
+    with _opened(browser, built, title, pages["slides/handout.md"], css) as page:
         for size in HANDOUT_TYPE:
             _step(page, "setTypeSize", size)
             if len(PdfReader(file := _printed(page)).pages) <= 2:
@@ -78,18 +72,19 @@ def handout_pdf(browser: "Browser", built: Built) -> bytes:
     raise BookError(tr("The handout does not fit on two pages. Shorten slides/handout.md."))
 
 
+def _sheets(own: str) -> str:
+    return "".join((ASSETS / name).read_text("utf-8") for name in ("paper.css", own))
+
+
 @contextmanager
-def typeset(browser: "Browser", built: Built, title: str, body: str, css: str) -> Iterator["Page"]:
-    """A browser's page that holds the HTML, with its equations set and its fonts loaded."""
+def _opened(browser: "Browser", built: Built, title: str, body: str, css: str) -> Iterator["Page"]:
+    """A browser's page that holds the HTML, with its fonts loaded."""
     static = (built.pages / "_static").resolve().as_uri()
-    sheets = "".join((ASSETS / name).read_text("utf-8") for name in ("paper.css", css))
     document = f"""<!doctype html>
         <html lang="{LANGUAGES[language()]}" data-theme="light">
         <meta charset="utf-8"><title>{escape(title)}</title>
         <link rel="stylesheet" href="{static}/pygments.css">
-        <style>{built.faces}{style()}{sheets}</style>
-        <script>MathJax = {json.dumps(MATHJAX)}</script>
-        <script src="{static}/mathjax/tex-chtml.js"></script>
+        <style>{built.faces}{style()}{css}</style>
         <script src="paper.js"></script>
         <body style="display:none">{body}</body></html>"""
     with TemporaryDirectory() as folder, browser.new_page() as page:
@@ -101,8 +96,6 @@ def typeset(browser: "Browser", built: Built, title: str, body: str, css: str) -
         # Text that is laid out before its font has loaded is printed without it.
         page.evaluate("Promise.all([...document.fonts].map((font) => font.load())).then(() => {})")
         page.evaluate("document.body.removeAttribute('style')")
-        if wrong := _step(page, "setEquations"):
-            raise BookError(tr("An equation could not be printed. MathJax says: {}", wrong[0]))
         yield page
 
 

@@ -9,6 +9,7 @@ from ensemble_lib.book.translation.fonts import font_files
 EDITOR, SEARCH = PINNED["prism-code-editor"], PINNED["minisearch"]
 EDITOR_FOLDER = f"_static/{EDITOR.name}-{EDITOR.version}"
 SEARCH_FOLDER = f"_static/{SEARCH.name}-{SEARCH.version}"
+KATEX_LICENCE = "_static/katex/LICENSE"
 
 
 def runtime_files() -> dict[str, bytes]:
@@ -17,7 +18,7 @@ def runtime_files() -> dict[str, bytes]:
         return python_files() | {  # `scripts.py` and `formulas/` use these packages' code
             f"{EDITOR_FOLDER}/LICENSE": EDITOR.files()["LICENSE"],
             f"{SEARCH_FOLDER}/LICENSE": SEARCH.files()["LICENSE.txt"],
-            "_static/katex/LICENSE": KATEX.files()["LICENSE"],
+            KATEX_LICENCE: KATEX.files()["LICENSE"],
         }
     except (BookError, OSError) as error:
         print(

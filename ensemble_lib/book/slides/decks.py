@@ -12,6 +12,7 @@ from ensemble_lib.base.words import tr
 from ensemble_lib.book import BookError
 from ensemble_lib.book.markup.quotations import MARKDOWN, Chapters
 from ensemble_lib.book.site.build import Built
+from ensemble_lib.book.site.formulas.typesetting import with_tag_in_line
 from ensemble_lib.book.site.stored_figures import StoredFigures
 
 SLIDE = re.compile(
@@ -111,8 +112,7 @@ def _text(body: str, chapter: str, chapters: Chapters) -> str:
             clicks += later
     shown = clicks[0] + "".join(f'<div class="fragment">{one}</div>' for one in clicks[1:])
     # PowerPoint's equations have no tags, so in both forms the number is part of the line.
-    shown = re.sub(r"\\tag\{(.*?)\}", r"\\qquad \\text{(\1)}", shown)
-    return f'<div class="body">{shown}</div>'
+    return f'<div class="body">{with_tag_in_line(shown)}</div>'
 
 
 def _figure(body: str, figures: StoredFigures) -> tuple[str, int, str]:

@@ -8,7 +8,7 @@ from ensemble_lib.book.site.kept import kept
 from ensemble_lib.book.site.stored_figures import StoredFigures
 from ensemble_lib.book.slides.decks import Deck, read_decks
 from ensemble_lib.book.slides.layout import Measurer
-from ensemble_lib.book.slides.web_decks import assets, deck_page
+from ensemble_lib.book.slides.web_decks import web_decks
 from ensemble_lib.book.system.chromium import chromium
 from ensemble_lib.book.system.files import Files, write_whole
 
@@ -29,7 +29,7 @@ def slides(built: Built) -> Files:
 def _decks_and_pages(built: Built) -> tuple[list[Deck], Files]:
     figures = StoredFigures(built.pages)
     decks = read_decks(built, figures)
-    return decks, {f"{deck.name}.html": deck_page(deck, figures) for deck in decks} | assets(built)
+    return decks, web_decks(built, decks, figures)
 
 
 def _powerpoint_files(decks: list[Deck], pages: Files) -> Files:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ensemble_lib.base.words import LANGUAGES, language
 from ensemble_lib.book.site.build import Built
+from ensemble_lib.book.site.formulas.typesetting import FORMULA, typeset
 from ensemble_lib.book.site.stored_figures import StoredFigures
 from ensemble_lib.book.slides.decks import Deck
 from ensemble_lib.book.system.bundler import bundled
@@ -21,8 +22,9 @@ REVEAL = ("dist/reveal.js", "dist/reveal.css", "dist/plugin/notes.js", "LICENSE"
 FONT = re.compile(
     r"LICENSE|(400|700|400-italic)\.css|files/arimo-[\w-]+-(400-\w+|700-normal)\.woff2"
 )
-STYLES = ("reveal/reveal", "arimo/400", "arimo/700", "arimo/400-italic", "deck")
-SCRIPTS = ("reveal/reveal", "reveal/notes", "deck", "mathjax/tex-chtml")
+STYLES = ("reveal/reveal", "arimo/400", "arimo/700", "arimo/400-italic", "katex/katex", "deck")
+SCRIPTS = ("reveal/reveal", "reveal/notes", "deck")
+WITH_TEX = r'\g<start> data-tex="\g<tex>">\g<delimited>'  # PowerPoint's equations are made from it
 PAGE = """<!doctype html>
 <html lang="{language}"><head><meta charset="utf-8"><title>{title}</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -34,28 +36,30 @@ PAGE = """<!doctype html>
 """
 
 
-def deck_page(deck: Deck, figures: StoredFigures) -> bytes:
-    """The deck's page, which belongs beside `assets`."""
+def web_decks(built: Built, decks: list[Deck], figures: StoredFigures) -> Files:
+    """A page for each deck, and in `assets/` all that they share."""
+    pages, for_formulas = typeset({f"{deck.name}.html": _page(deck, figures) for deck in decks})
+    assets = {f"assets/{name}": file for name, file in (_assets(built) | for_formulas).items()}
+    return {name: page.encode() for name, page in pages.items()} | assets
+
+
+def _page(deck: Deck, figures: StoredFigures) -> str:
     return PAGE.format(
         language=LANGUAGES[language()],
         title=escape(deck.title),
         styles="".join(f'<link rel="stylesheet" href="assets/{name}.css">' for name in STYLES),
-        slides="\n".join(slide.html for slide in deck.slides),
+        slides="\n".join(FORMULA.sub(WITH_TEX, slide.html) for slide in deck.slides),
         packs=json.dumps({s.figure: figures.packed[s.figure] for s in deck.slides if s.figure}),
         scripts="".join(f'<script src="assets/{name}.js"></script>' for name in SCRIPTS),
-    ).encode()
+    )
 
 
-def assets(built: Built) -> Files:
-    """All that the decks share."""
+def _assets(built: Built) -> Files:
     reveal, font = PINNED["reveal.js"].files(), PINNED["@fontsource/arimo"].files()
-    static = built.pages / "_static"
-    copied = [static / "melon.svg", *(static / "mathjax").rglob("*.*")]
-    files = {
+    return {
         **{f"reveal/{Path(name).name}": reveal[name] for name in REVEAL},
         **{f"arimo/{name}": file for name, file in font.items() if FONT.fullmatch(name)},
-        **{f.relative_to(static).as_posix(): f.read_bytes() for f in copied if f.is_file()},
-        "deck.js": bundled(modules(ASSETS / "deck.js")).encode(),  # MathJax needs it to run at once
+        "melon.svg": (built.pages / "_static" / "melon.svg").read_bytes(),
+        "deck.js": bundled(modules(ASSETS / "deck.js")).encode(),
         "deck.css": (built.faces + style() + (ASSETS / "deck.css").read_text("utf-8")).encode(),
     }
-    return {f"assets/{name}": file for name, file in files.items()}

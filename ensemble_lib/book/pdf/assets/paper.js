@@ -9,14 +9,6 @@ async function fontsLoaded() {
   await document.fonts.ready;
 }
 
-// Returns MathJax's complaints.
-export async function setEquations() {
-  await MathJax.startup.promise;
-  await MathJax.typesetPromise();
-  await fontsLoaded();
-  return all("mjx-merror").map((error) => error.dataset.mjxError);
-}
-
 // Paper cannot scroll, so what is too wide gets smaller type.
 function shrinkToFit() {
   let boxes = all("div.math, .equation, .ensemble-table, .pst-scrollable-table-container, .ef-table");

@@ -25,7 +25,7 @@ SHEET, OUR_RULES = "katex/katex.css", (HERE / "formulas.css").read_text("utf-8")
 #: TeX between `\(` and `\)`, or `\[` and `\]`, as all that an element of one of two classes holds.
 FORMULA = re.compile(
     r'(?P<start><(?:span|div) [^<>]*?(?<=[" ])(?:math|equation)[" ][^<>]*)>'
-    r"\s*\\(?P<bracket>[(\[])(?P<tex>[^<]*)\\[)\]]\s*(?=</)"
+    r"(?P<delimited>\\(?P<bracket>[(\[])(?P<tex>[^<]*)\\[)\]])(?=</)"
 )
 UNREAD = re.compile(r'<annotation .*?</annotation>|</?semantics>| xmlns="[^"]*"', re.DOTALL)
 BY_DEPTH = {"vlist", "katex-inner"}  # KaTeX's sheet finds the spans in these by their depth

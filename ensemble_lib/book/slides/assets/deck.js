@@ -44,10 +44,10 @@ addEventListener("keydown", (event) => {
   go();
 }, { capture: true });
 
-async function start(typeset) {
+async function start() {
   await Promise.all(["1em", "bold 1em"].map((face) => document.fonts.load(`${face} Arimo, "Book Chinese"`, "aα瓜")));
+  await Promise.all([...document.fonts].filter((face) => face.family.includes("Formula_")).map((face) => face.load()));
   const followers = await Promise.all([...document.querySelectorAll("[data-steps]")].map(addFigure));
-  await typeset();
   document.documentElement.classList.add("typeset");
   await Reveal.initialize({
     width: 1280, height: 720, margin: 0, maxScale: 8, center: false, display: "flex", transition: "none",
@@ -63,17 +63,6 @@ async function start(typeset) {
   document.documentElement.dataset.deck = "ready";
 }
 
-// MathJax obeys what its menu once stored, although the menu is off and the site lacks those parts.
-try {
-  localStorage.removeItem("MathJax-Menu-Settings");
-} catch {
-  // MathJax cannot read a blocked storage either.
-}
-
-// The TeX is kept beside what MathJax makes of it, for PowerPoint.
-for (const math of document.querySelectorAll(".math, .equation")) math.dataset.tex = math.textContent.slice(2, -2);
-window.MathJax = {
-  chtml: { displayAlign: "left", matchFontHeight: false, scale: 1.1 },
-  options: { enableMenu: false, ignoreHtmlClass: "mathjax_ignore" },
-  startup: { pageReady: () => start(MathJax.startup.defaultPageReady) },
-};
+// The speaker's window has none of these style sheets, so its formulas are only their MathML.
+for (const drawn of document.querySelectorAll(".notes .katex-html")) drawn.remove();
+start();
