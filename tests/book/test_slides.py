@@ -20,7 +20,7 @@ from ensemble_lib.book.slides.layout import Measurer, open_deck
 from ensemble_lib.book.slides.making import web_slides
 from ensemble_lib.book.slides.office_math import Formulas
 from ensemble_lib.book.slides.powerpoint import powerpoint
-from ensemble_lib.book.slides.web_decks import deck_page
+from ensemble_lib.book.slides.web_decks import web_decks
 
 
 @pytest.fixture(scope="module")
@@ -131,12 +131,15 @@ def test_every_formula_has_a_form_in_powerpoint(decks):
         assert "\\" not in text and all(tag in text for tag in re.findall(r"8\.\d+", tex)), tex
 
 
-def test_a_powerpoint_file_can_be_edited_and_keeps_its_clicks(browser, folder, decks, figures):
+def test_a_powerpoint_file_can_be_edited_and_keeps_its_clicks(
+    browser, built, tmp_path, decks, figures
+):
     whole = decks["lecture-2"]
     chosen = ["Can one cut correct", "how much should this stump", 'class="answer', 'p class="line']
     deck = Deck("few", "A few", [whole.slides[place_of(whole, words)] for words in chosen])
-    (folder / "few.html").write_bytes(deck_page(deck, figures))
-    file = io.BytesIO(powerpoint(deck.title, Measurer(browser).lay_out(deck, folder / "few.html")))
+    publish(web_decks(built, [deck], figures), tmp_path)
+    laid_out = Measurer(browser).lay_out(deck, tmp_path / "few.html")
+    file = io.BytesIO(powerpoint(deck.title, laid_out))
 
     *states, equation, question, algorithm = Presentation(file).slides
     pictures = [shape for slide in states for shape in slide.shapes if hasattr(shape, "image")]

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
-from ensemble_lib.base.words import LANGUAGES, language, tr
+from ensemble_lib.base.words import LANGUAGES, language
 from ensemble_lib.book import BookError
 from ensemble_lib.book.markup.quotations import Chapters
 from ensemble_lib.book.pdf.manuscript import Entry, manuscript
@@ -69,7 +69,7 @@ def handout_pdf(browser: "Browser", built: Built) -> bytes:
             _step(page, "setTypeSize", size)
             if len(PdfReader(file := _printed(page)).pages) <= 2:
                 return file.getvalue()
-    raise BookError(tr("The handout does not fit on two pages. Shorten slides/handout.md."))
+    raise BookError("The handout does not fit on two pages. Shorten slides/handout.md.")
 
 
 def _sheets(own: str) -> str:

@@ -1,6 +1,6 @@
 """The site's files that come from other packages: Python for the browser, the editor, search."""
 
-from ensemble_lib.book import BookError
+from ensemble_lib.book import BookError, say
 from ensemble_lib.book.run_in_browser.python import python_files
 from ensemble_lib.book.site.formulas.typesetting import KATEX
 from ensemble_lib.book.system.downloads import PINNED
@@ -21,12 +21,12 @@ def runtime_files() -> dict[str, bytes]:
             KATEX_LICENCE: KATEX.files()["LICENSE"],
         }
     except (BookError, OSError) as error:
-        print(
-            f"Python for the browser could not be fetched. {error}\n"
+        say(
+            "Python for the browser could not be fetched. {}\n"
             'The book and its sliders will work, but not Run or "Edit the data". Search and '
             "formulas will be simpler. Each build tries again. "
-            "To fetch from a mirror, set PIP_INDEX_URL and npm_config_registry.",
-            flush=True,
+            "The README says how to fetch from a mirror.",
+            error,
         )
         return {}
 
@@ -36,9 +36,9 @@ def chinese_font() -> dict[str, bytes]:
     try:
         return font_files()
     except (BookError, OSError) as error:
-        print(
-            f"The Chinese font could not be fetched. {error}\n"
+        say(
+            "The Chinese font could not be fetched. {}\n"
             "The Chinese edition will use the fonts of each machine. Each build tries again.",
-            flush=True,
+            error,
         )
         return {}

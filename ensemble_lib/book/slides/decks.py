@@ -62,7 +62,9 @@ def read_decks(built: Built, figures: StoredFigures) -> list[Deck]:
             try:
                 own.append(_slide(part, file.name[:2], chapters, figures))
             except BookError as error:
-                raise BookError(f'slides/{file.name}, "{part.splitlines()[0]}": {error}') from None
+                raise BookError(
+                    'slides/{}, "{}": {}', file.name, part.splitlines()[0], error
+                ) from None
 
     decks = []
     for name, about in lectures(built).items():

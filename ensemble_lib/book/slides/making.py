@@ -3,6 +3,7 @@
 import tempfile
 from pathlib import Path
 
+from ensemble_lib.book import say
 from ensemble_lib.book.site.build import Built
 from ensemble_lib.book.site.kept import kept
 from ensemble_lib.book.site.stored_figures import StoredFigures
@@ -41,7 +42,7 @@ def _powerpoint_files(decks: list[Deck], pages: Files) -> Files:
             write_whole(Path(scratch, name), contents)
         measurer = Measurer(browser)
         for deck in decks:
-            print(f"Making {deck.name}.pptx.", flush=True)
+            say("Making {}.pptx.", deck.name)
             laid_out = measurer.lay_out(deck, Path(scratch, f"{deck.name}.html"))
             files[f"{deck.name}.pptx"] = powerpoint(deck.title, laid_out)
     return files

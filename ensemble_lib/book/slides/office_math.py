@@ -63,7 +63,7 @@ class Formulas:
     def as_equation(self, tex: str, alone: bool) -> Any:
         """The element that holds it in a paragraph. One that is `alone` is set as a display."""
         if (equation := self._native[tex].find(f".//{{{MATH}}}oMath")) is None:
-            raise BookError(f"PowerPoint has no form for this equation: {tex}")
+            raise BookError("PowerPoint has no form for this equation: {}", tex)
         holder = inner = etree.Element(f"{{{DRAWING_2010}}}m", nsmap={"a14": DRAWING_2010})
         if alone:
             inner = etree.SubElement(holder, f"{{{MATH}}}oMathPara", nsmap={"m": MATH})

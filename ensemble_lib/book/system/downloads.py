@@ -14,7 +14,7 @@ from typing import Literal
 
 from platformdirs import user_cache_path
 
-from ensemble_lib.book import BookError
+from ensemble_lib.book import BookError, say, worded
 from ensemble_lib.book.system.files import unzipped, write_whole
 from ensemble_lib.book.system.processes import run
 
@@ -36,7 +36,7 @@ class Package:
         cached = cache_folder() / f"{self.name}-{self.version}"
         if cached.is_file() and self._is(cached.read_bytes()):
             return cached
-        print(f"Fetching {self.name} {self.version} with {self.client}.", flush=True)
+        say("Fetching {} {} with {}.", self.name, self.version, self.client)
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             folder = Path(scratch)
             if self.client == "npm":
@@ -46,7 +46,7 @@ class Package:
                 _pip(["download", wanted, "--no-deps", *FOR_THE_BROWSER], folder)
             fetched = b"".join(file.read_bytes() for file in folder.iterdir())
         if not self._is(fetched):
-            raise BookError(f"The server sent a copy of {self.name} with the wrong checksum.")
+            raise BookError("The server sent a copy of {} with the wrong checksum.", self.name)
         write_whole(cached, fetched)
         return cached
 
@@ -76,8 +76,10 @@ def cache_folder() -> Path:
 def node(script: Path) -> None:
     """Run a script with Node.js, in the script's folder."""
     if (done := _node_tool("node", [script.name], script.parent)).returncode:
-        cause = [f"It ended with {done.returncode}.", *done.stderr.strip().splitlines()][-1]
-        raise BookError(f"Node.js failed: {cause[:200]}")
+        cause = [worded("It ended with {}.", done.returncode), *done.stderr.strip().splitlines()][
+            -1
+        ]
+        raise BookError("Node.js failed: {}", cause[:200])
 
 
 def _pip(arguments: list[str], folder: Path) -> None:
@@ -89,7 +91,7 @@ def _pip(arguments: list[str], folder: Path) -> None:
         unreachable = re.findall(r"Could not fetch URL (.*) - skipping", done.stdout)
         errors = re.findall(r"^ERROR: (?!Exception)(.*)", done.stderr, re.MULTILINE)
         cause = [*unreachable, *errors, *done.stderr.strip().splitlines()[-1:], done.returncode][0]
-        raise BookError(f"pip failed: {cause}")
+        raise BookError("pip failed: {}", cause)
 
 
 def _npm_pack(package: str, folder: Path) -> None:
@@ -99,7 +101,7 @@ def _npm_pack(package: str, folder: Path) -> None:
             cause = "{code}: {summary}".format_map(json.loads(done.stdout)["error"])
         except (ValueError, KeyError):  # it did not get as far as writing its report
             cause = done.stderr.strip()
-        raise BookError(f"npm failed: {cause}")
+        raise BookError("npm failed: {}", cause)
 
 
 def _node_tool(name: str, arguments: list[str], folder: Path) -> subprocess.CompletedProcess[str]:
@@ -114,4 +116,4 @@ def _run(client: str, command: list[str], folder: Path) -> subprocess.CompletedP
     try:
         return run(command, folder, LONGEST, npm_config_update_notifier="false")
     except subprocess.TimeoutExpired:
-        raise BookError(f"{client} did not finish within {LONGEST} seconds.") from None
+        raise BookError("{} did not finish within {} seconds.", client, LONGEST) from None

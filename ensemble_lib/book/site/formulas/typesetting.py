@@ -14,7 +14,6 @@ from bs4 import BeautifulSoup
 from docutils.utils.math import MathError
 from docutils.utils.math.latex2mathml import tex2mathml
 
-from ensemble_lib.base.words import tr
 from ensemble_lib.book import BookError
 from ensemble_lib.book.site.formulas.fonts import cut_faces
 from ensemble_lib.book.system.downloads import PINNED, node
@@ -87,8 +86,12 @@ def _by_katex(homes: Mapping[Formula, str]) -> tuple[dict[Formula, str], Files]:
     styled, trees = set(re.findall(r"\.([a-z][\w-]*)", css + OUR_RULES)), {}
     for (formula, page), answer in zip(homes.items(), _answers([*homes], package), strict=True):
         if "refusal" in answer:
-            words = tr("{page} has a formula that cannot be typeset: {tex}\nKaTeX says: {cause}")
-            raise BookError(words.format(page=page, tex=formula.tex, cause=answer["refusal"]))
+            raise BookError(
+                "{page} has a formula that cannot be typeset: {tex}\nKaTeX says: {cause}",
+                page=page,
+                tex=formula.tex,
+                cause=answer["refusal"],
+            )
         trees[formula] = _lightened(answer["html"], styled)
     return {formula: str(tree) for formula, tree in trees.items()}, {
         SHEET: cut_faces(css, package, trees.values()).encode(),
