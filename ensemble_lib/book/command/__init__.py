@@ -1,13 +1,15 @@
 """Start `ensemble-book`, and end it with one line if it fails or is interrupted."""
 
 import io
+import os
 import signal
 import sys
 from typing import NoReturn
 
 from ensemble_lib.base.errors import InputError
 from ensemble_lib.base.words import speaking
-from ensemble_lib.book import BookError
+from ensemble_lib.book import TERMINAL, BookError, worded
+from ensemble_lib.book.command.arguments import language_asked
 
 
 def main() -> None:
@@ -15,16 +17,20 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a build's kernels end with it
     if isinstance(sys.stdout, io.TextIOWrapper):  # a log's encoding may lack a file name's letters
         sys.stdout.reconfigure(errors="backslashreplace")
+    asked = language_asked()
+    os.environ[TERMINAL] = asked or "en"
     try:
         from ensemble_lib.book.command.commands import parser  # slow enough to be interrupted
 
-        args = parser().parse_args()
-        with speaking(getattr(args, "language", None) or "en"):
+        with speaking(asked or "en"):
+            args = parser().parse_args()
             args.run(args)
-    except (BookError, InputError, OSError) as error:
+    except (BookError, InputError) as error:
         _stop(str(error), 1)
+    except OSError as error:  # one with a number is in the system's own words
+        _stop(worded("The system reports an error: {}", error) if error.errno else str(error), 1)
     except KeyboardInterrupt:
-        _stop("The command was interrupted.", 130)
+        _stop(worded("The command was interrupted."), 130)
 
 
 def _stop(reason: str, status: int) -> NoReturn:

@@ -6,13 +6,51 @@ import re
 from pathlib import Path
 from typing import Any
 
+from ensemble_lib.base.words import LANGUAGES, later, tr
+
+#: Those of argparse's own words that this command can show.
+ARGPARSE = (
+    later("usage: "),
+    later("positional arguments"),
+    later("options"),
+    later("show this help message and exit"),
+    later("%(prog)s: error: %(message)s\n"),
+    later("argument %(argument_name)s: %(message)s"),
+    later("the following arguments are required: %s"),
+    later("unrecognized arguments: %s"),
+    later("not allowed with argument %s"),
+    later("ignored explicit argument %r"),
+    later("expected one argument"),
+    later("ambiguous option: %(option)s could match %(matches)s"),
+    later("invalid %(type)s value: %(value)r"),
+    later("invalid choice: %(value)r (choose from %(choices)s)"),
+)
+
 
 class Parser(argparse.ArgumentParser):
-    """It refuses an option that is given two values, where argparse would drop the first."""
+    """It takes --language, and refuses an option with two values, where argparse drops one."""
 
     def __init__(self, **settings: Any) -> None:
+        vars(argparse)["_"] = tr  # its gettext, which otherwise follows the system's language
         super().__init__(**settings)
         self.register("action", None, _Once)
+        self.add_argument("--language", choices=list(LANGUAGES), help=tr("zh: Chinese"))
+
+    def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """A command's own parser cannot see a --language that stands before the command."""
+        found = super().parse_args(args, namespace)
+        asked = language_asked(args)
+        _refuse_two(self, "--language", asked, found.language or asked)
+        found.language = asked
+        return found
+
+
+def language_asked(words: list[str] | None = None) -> str | None:
+    """It is read first, wherever it stands, since the help and the errors are in it."""
+    finder = argparse.ArgumentParser(add_help=False)
+    finder.add_argument("--language", nargs="?", action="append", default=[])
+    given = finder.parse_known_args(words)[0].language
+    return next((name for name in given if name in LANGUAGES), None)
 
 
 class _Once(argparse.Action):
@@ -23,9 +61,16 @@ class _Once(argparse.Action):
         values: object,
         option_string: str | None = None,
     ) -> None:
-        if (first := vars(namespace).setdefault(f"first {self.dest}", values)) != values:
-            parser.error(f"{option_string} takes one value, but was given {first} and {values}")
+        first = vars(namespace).setdefault(f"first {self.dest}", values)
+        _refuse_two(parser, option_string, first, values)
         setattr(namespace, self.dest, values)
+
+
+def _refuse_two(
+    parser: argparse.ArgumentParser, option: object, first: object, last: object
+) -> None:
+    if first != last:
+        parser.error(tr("{} takes one value, but was given {} and {}", option, first, last))
 
 
 def typed_path(text: str) -> Path:

@@ -1,22 +1,23 @@
 """The arguments of `ensemble-book`, and what each of its commands does."""
 
 import argparse
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from ensemble_lib.base.shipped import shipped_root
-from ensemble_lib.base.words import LANGUAGES, language
-from ensemble_lib.book import BookError, say
+from ensemble_lib.base.words import language, speaking, tr
+from ensemble_lib.book import BookError, say, worded
 from ensemble_lib.book.command import homework
 from ensemble_lib.book.command.arguments import Parser, typed_path
 from ensemble_lib.book.command.attachments import with_slides_and_pdfs
+from ensemble_lib.book.command.parts import require_all_parts
 from ensemble_lib.book.pdf.printing import FOR_PAPER, pdfs
 from ensemble_lib.book.site.build import (
     Built,
     building,
     site_files,
     site_folder,
-    site_to_read,
     work_folder,
 )
 from ensemble_lib.book.site.publish import RECORD, publish
@@ -29,11 +30,13 @@ from ensemble_lib.book.translation.edition import languages
 from ensemble_lib.book.translation.status import still_to_do
 
 Arguments = argparse.Namespace
+#: By --language. The root opens in the reader's own.
+FIRST_PAGE = {None: "", "en": "chapters/00-start.html", "zh": "zh/chapters/00-start.html"}
 
 
 def parser() -> Parser:
     """All the commands. Each sets `run` to its function."""
-    whole = Parser(prog="ensemble-book", description="The ensemble book.")
+    whole = Parser(prog="ensemble-book", description=tr("The ensemble book."))
     commands = whole.add_subparsers(dest="command", required=True)
 
     def add(name: str, run: Callable[[Arguments], None], about: str) -> argparse.ArgumentParser:
@@ -41,43 +44,51 @@ def parser() -> Parser:
         command.set_defaults(run=run)
         return command
 
-    read = add("read", _read, "build what is stale, serve the book and open it")
-    build = add("build", _build, "write the web book to a folder")
-    lab = add("lab", _lab, "open your own copies of the chapters in JupyterLab")
-    edit = add("edit", _edit, "for authors: open the book's sources in JupyterLab")
-    slides = add("slides", _slides, "write the decks, as web pages and PowerPoint files")
-    pdf = add("pdf", _pdf, "write the book as a PDF, and a two-page handout")
-    archive = add("zip", _zip, "write the web book as one zip file")
+    read = add("read", _read, tr("build what is stale, serve the book and open it"))
+    build = add("build", _build, tr("write the web book to a folder"))
+    lab = add("lab", _lab, tr("open your own copies of the chapters in JupyterLab"))
+    edit = add("edit", _edit, tr("for authors: open the book's sources in JupyterLab"))
+    slides = add("slides", _slides, tr("write the decks, as web pages and PowerPoint files"))
+    pdf = add("pdf", _pdf, tr("write the book as a PDF, and a two-page handout"))
+    archive = add("zip", _zip, tr("write the web book as one zip file"))
     homework.add_commands(commands)
-    translate = add("translate", _translate, "for authors: list what needs translating")
+    translate = add("translate", _translate, tr("for authors: list what needs translating"))
 
-    build.add_argument("dir", nargs="?", type=typed_path, help="default: _build/html")
-    where = "default: notebooks in a clone, and otherwise ensemble-book-notebooks"
+    about = tr("serve it to your network too, and show its address as a QR code")
+    read.add_argument("--share", action="store_true", help=about)
+    read.set_defaults(kit=False)
+    build.add_argument("dir", nargs="?", type=typed_path, help=tr("default: _build/html"))
+    where = tr("default: notebooks in a clone, and otherwise ensemble-book-notebooks")
     lab.add_argument("dir", nargs="?", type=typed_path, help=where)
-    archive.add_argument("file", type=typed_path, help="such as book.zip")
-    slides.add_argument("--web-only", action="store_true", help="write no PowerPoint files")
+    archive.add_argument("file", type=typed_path, help=tr("such as book.zip"))
+    slides.add_argument("--web-only", action="store_true", help=tr("write no PowerPoint files"))
     for one in (slides, pdf):
-        one.add_argument("dir", type=typed_path, help="the folder to write to")
+        one.add_argument("dir", type=typed_path, help=tr("the folder to write to"))
     for one in (build, archive):
-        one.add_argument("--kit", action="store_true", help="add the slides and the PDFs")
-    for one in (build, archive, slides, pdf):
-        one.add_argument("--without-solutions", action="store_true", help="leave all answers out")
-    translate.add_argument("into", nargs="?", default="zh", choices=["zh"], help="default: zh")
-    for name in ("read", "lab", "slides", "pdf", "homework", "mark"):
-        command = commands.choices[name]
-        command.add_argument(
-            "--language", choices=list(LANGUAGES), default="en", help="zh: Chinese"
+        one.add_argument("--kit", action="store_true", help=tr("add the slides and the PDFs"))
+    for one in (read, build, archive, slides, pdf):
+        one.add_argument(
+            "--without-solutions", action="store_true", help=tr("leave all answers out")
         )
-    lab.set_defaults(language=None)  # a folder keeps the one that it has
+    translate.add_argument("into", nargs="?", default="zh", choices=["zh"], help=tr("default: zh"))
     for one, port in [(read, 8000), (lab, 8888), (edit, 8888)]:
-        one.add_argument("--port", type=int, default=port, help="another is used if it is taken")
-        one.add_argument("--no-browser", action="store_true", help="only print the address")
+        one.add_argument(
+            "--port", type=int, default=port, help=tr("another is used if it is taken")
+        )
+        one.add_argument("--no-browser", action="store_true", help=tr("only print the address"))
     return whole
 
 
 def _read(args: Arguments) -> None:
-    page = "" if language() == "en" else f"{language()}/"
-    serve(site_to_read(), args.port, not args.no_browser, page)
+    site = work_folder() / ("html-without-solutions" if args.without_solutions else "html")
+    try:
+        _write_site(args, lambda site: site, site, RECORD)
+    except BookError as error:
+        if not (site / RECORD).exists():
+            raise
+        warning = worded("Warning: {}\nThe last book that was built is served instead.", error)
+        print(warning, file=sys.stderr)
+    serve(site, args.port, args.share, not args.no_browser, FIRST_PAGE[args.language])
 
 
 def _lab(args: Arguments) -> None:
@@ -129,11 +140,13 @@ def _translate(args: Arguments) -> None:
 def _write_site(args: Arguments, pack: Callable[[Files], Files], folder: Path, record: str) -> None:
     if args.kit:
         require(*making.FOR_POWERPOINT, *FOR_PAPER)
+    if args.kit or args.command == "zip":
+        require_all_parts()
     root = shipped_root()
     with building(root, work_folder(), languages(root), not args.without_solutions) as editions:
-        publish(
-            pack(site_files(editions, with_slides_and_pdfs if args.kit else None)), folder, record
-        )
+        with speaking("en"):  # the site is the same, whatever the command speaks
+            site = site_files(editions, with_slides_and_pdfs if args.kit else None)
+        publish(pack(site), folder, record)
 
 
 def _write_from_pages(args: Arguments, make: Callable[[Built], Files]) -> None:

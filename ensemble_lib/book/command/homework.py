@@ -13,6 +13,7 @@ from ensemble_lib.base.errors import TakenNameError
 from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.base.words import tr
 from ensemble_lib.base.writing import taken, write_new
+from ensemble_lib.book import say
 from ensemble_lib.book.command.arguments import typed_path
 from ensemble_lib.book.homework.assignment import FILES, Assignment
 from ensemble_lib.book.homework.class_tables import read_class_list
@@ -25,23 +26,29 @@ SHOWN = 10  # problems that are printed
 
 def add_commands(commands: Any) -> None:
     """Add the two commands to argparse's subparsers. Each sets `run` to its function."""
-    give = commands.add_parser("homework", help="write a sheet for each student, and the key")
-    give.add_argument("classlist", type=typed_path, help="numbers and names, in CSV or Excel")
-    give.add_argument("dir", type=typed_path, help="a folder outside the book, for this homework")
+    give = commands.add_parser("homework", help=tr("write a sheet for each student, and the key"))
+    give.add_argument("classlist", type=typed_path, help=tr("numbers and names, in CSV or Excel"))
+    give.add_argument(
+        "dir", type=typed_path, help=tr("a folder outside the book, for this homework")
+    )
     kind = give.add_mutually_exclusive_group()
-    kind.add_argument("--secret", help="gives an earlier homework's sheets; default: a new secret")
-    kind.add_argument("--public", action="store_true", help="set sheets that the book can answer")
-    about = "set only this exercise; may be repeated"
+    kind.add_argument(
+        "--secret", help=tr("gives an earlier homework's sheets; default: a new secret")
+    )
+    kind.add_argument(
+        "--public", action="store_true", help=tr("set sheets that the book can answer")
+    )
+    about = tr("set only this exercise; may be repeated")
     give.add_argument("--only", type=_exercises, action="extend", metavar="{1,2,3}", help=about)
-    give.add_argument("--name", metavar="COLUMN", help="the column of names")
+    give.add_argument("--name", metavar="COLUMN", help=tr("the column of names"))
     give.set_defaults(run=set_homework)
-    mark = commands.add_parser("mark", help="mark a class's answers, and write a mark sheet")
-    mark.add_argument("dir", type=typed_path, help='the folder that "homework" wrote')
-    about = "notebooks, their folder or zip, or a table"
+    mark = commands.add_parser("mark", help=tr("mark a class's answers, and write a mark sheet"))
+    mark.add_argument("dir", type=typed_path, help=tr('the folder that "homework" wrote'))
+    about = tr("copied answers in a text file or table, or notebooks, their folder or zip")
     mark.add_argument("answers", type=typed_path, nargs="+", help=about)
     mark.set_defaults(run=mark_homework)
     for one in (give, mark):
-        one.add_argument("--number", metavar="COLUMN", help="the column of student numbers")
+        one.add_argument("--number", metavar="COLUMN", help=tr("the column of student numbers"))
 
 
 def set_homework(args: Namespace) -> None:
@@ -58,16 +65,14 @@ def set_homework(args: Namespace) -> None:
     files = Assignment(students, secret, only[0] if len(only) == 1 else only or None).files()
     write_new({folder / name: files[name] for name in files} | keep_private(shipped_root(), folder))
     first, last = " ".join(students[0]), " ".join(students[-1])
-    print(tr("Sheets written: {}, from {} to {}.", len(students), first, last))
-    print(tr("Open {} in a browser, and print it.", args.dir / "sheets.html"))
+    say("Sheets written: {}, from {} to {}.", len(students), first, last)
+    say("Open {} in a browser, and print it.", args.dir / "sheets.html")
     if secret is None:
-        print(tr("These sheets are public: the homework page shows them and checks their answers."))
+        say("These sheets are public: the homework page shows them and checks their answers.")
     else:
-        print(
-            tr("These sheets have the secret “{}”, so the homework page cannot show them.", secret)
-        )
-        print(tr("There, students must tick “My teacher gave me a printed sheet”."))
-    print(tr("Keep {} from the students: it holds the key, and marking needs it.", args.dir))
+        say("These sheets have the secret “{}”, so the homework page cannot show them.", secret)
+        say("There, students must tick “My teacher gave me a printed sheet”.")
+    say("Keep {} from the students: it holds the key, and marking needs it.", args.dir)
 
 
 def mark_homework(args: Namespace) -> None:
@@ -79,8 +84,8 @@ def mark_homework(args: Namespace) -> None:
         number, name = problem.who
         line = f"{' '.join(filter(None, [problem.source, number[:60], name]))}: {problem.message}"
         print("".join(letter for letter in line if letter.isprintable()))
-    print(tr("Students marked: {} of {}.", len(marks.marked), len(given.students)))
-    print(tr("Problems to look at: {}. They are with the marks in {}.", len(marks.problems), file))
+    say("Students marked: {} of {}.", len(marks.marked), len(given.students))
+    say("Problems to look at: {}. They are with the marks in {}.", len(marks.problems), file)
 
 
 def _write_marks(folder: Path, contents: bytes) -> Path:
@@ -95,5 +100,5 @@ def _write_marks(folder: Path, contents: bytes) -> Path:
 
 def _exercises(text: str) -> list[int]:
     if not re.fullmatch("[123]([,，、 ]+[123])*", text):
-        raise ArgumentTypeError(f"the exercises are 1, 2 and 3, not {text!r}")
+        raise ArgumentTypeError(tr("the exercises are 1, 2 and 3, not {!r}", text))
     return [int(digit) for digit in re.findall("[123]", text)]

@@ -17,7 +17,7 @@ Written = set[tuple[str, str]]
 def publish(site: Mapping[str, bytes], folder: Path, record: str = RECORD) -> None:
     """Make the folder hold these files, by their names within it, beside any of its owner's."""
     new = {(_checksum(contents), name) for name, contents in site.items()}
-    old = _written(folder / record) or _written_without_record(folder, site)
+    old = written(folder / record) or _written_without_record(folder, site)
     names = {name for _, name in old | new if os.path.lexists(folder / name)}
     present = {(_checksum_of(folder / name), name) for name in names}
     for _, name in sorted(present - old - new):
@@ -54,7 +54,8 @@ def _listed(written: Written) -> bytes:
     return "".join(lines).encode()
 
 
-def _written(record: Path) -> Written:
+def written(record: Path) -> Written:
+    """The checksum and name of each file that the record lists."""
     folder = record.parent
     lines = record.read_text("utf-8").splitlines() if record.exists() else []
     pairs = {(line[:64], line[65:]) for line in lines if line[64:65] == " "}

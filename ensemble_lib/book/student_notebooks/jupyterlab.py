@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ensemble_lib.base.shipped import in_checkout, shipped_root
-from ensemble_lib.base.words import language, speaking
+from ensemble_lib.base.words import language, speaking, tr
 from ensemble_lib.book import BookError, say
 from ensemble_lib.book.site.runtime import chinese_font
 from ensemble_lib.book.student_notebooks.copies import language_of, update_copies
@@ -43,7 +43,7 @@ def drop_widgets(model: dict[str, Any], **_: object) -> None:
     for cell in _code_cells(model):
         for data in [output["data"] for output in cell["outputs"] if "data" in output]:
             if data.pop(WIDGET, None) and "text/html" not in data:
-                data["text/plain"] = "Run this cell again to see its widget."
+                data["text/plain"] = tr("Run this cell again to see its widget.")
 
 
 def drop_outputs(model: dict[str, Any], **_: object) -> None:

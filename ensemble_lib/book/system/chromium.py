@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -26,8 +27,9 @@ def require(*modules: str) -> None:
     if missing := [PACKAGES[module] for module in modules if not find_spec(module)]:
         raise BookError(
             "This command needs packages that are not installed: {}. In the project's "
-            'folder, run: python -m pip install ".[kit]"',
+            'folder, run: {} -m pip install ".[kit]"',
             ", ".join(missing),
+            sys.executable,
         )
     if "playwright" in modules:
         with chromium():
