@@ -27,6 +27,8 @@ def program(*names):
 def firefox():
     options = webdriver.FirefoxOptions()
     options.binary_location = program("firefox-esr", "firefox")
+    # As readers have it. The driver would give all files one origin, and so one storage.
+    options.set_preference("security.fileuri.strict_origin_policy", True)
     return webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver")))
 
 
