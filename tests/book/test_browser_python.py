@@ -18,7 +18,8 @@ from ensemble_lib.book.system import downloads
 
 def modules(files, part):
     name = json.loads(files["_live/manifest.json"])[part]["file"]
-    return set(zipfile.ZipFile(io.BytesIO(gzip.decompress(files[f"_live/{name}"]))).namelist())
+    packed = files[f"_live/{name}"].partition(b"/*")[2].removesuffix(b"*/}").replace(b"*\\", b"*")
+    return set(zipfile.ZipFile(io.BytesIO(gzip.decompress(packed))).namelist())
 
 
 @pytest.fixture

@@ -60,6 +60,7 @@ def test_no_name_in_the_window_goes_round_the_imports():
         ("release.js", "ensembleScriptsFit"),
         ("watch.js", "ensembleScriptsFit"),
         ("watch.js", "ensembleStarted"),
+        ("watch.js", "ensembleTooOld"),
     }
 
 

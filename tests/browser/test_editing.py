@@ -199,10 +199,11 @@ def test_a_damaged_link_covers_the_figure_with_a_notice(page, book):
     expect(figure.root.locator(".ef-readout b").first).to_have_text("1", use_inner_text=True)
 
 
-def test_from_a_file_the_button_says_why_editing_is_off(page, site):
-    figure = opening(page, (site / "chapters").as_uri())
+def test_without_python_the_button_says_why_and_the_slider_works(page, book):
+    page.route("**/_live/*", lambda route: route.abort())
+    figure = opening(page, book)
     figure.button("Edit the data").click()
-    expect(figure.root.get_by_role("status")).to_contain_text("ensemble-book read")
+    expect(figure.root.get_by_role("status")).to_contain_text("did not arrive")
     figure.control("size").fill("7")
     assert figure.readout()["Wrong"] == "0 of 17"
 

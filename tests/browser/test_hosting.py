@@ -2,13 +2,15 @@
 
 import gzip
 import mimetypes
+import os
+import shutil
 import urllib.request
 
 import pytest
 from driving import Cells, Shown
 from playwright.sync_api import expect
 
-from ensemble_lib.book.run_in_browser.python import PAGE
+from ensemble_lib.book.run_in_browser.python import PAGE, as_script
 from ensemble_lib.book.site.serve import Handler
 
 WORKER = (PAGE / "worker.js").read_bytes()
@@ -21,7 +23,7 @@ def opening(page, book):
 
 
 def worker_is(code):
-    return lambda route: route.fulfill(body=gzip.compress(code))
+    return lambda route: route.fulfill(body=as_script(gzip.compress(code)))
 
 
 def test_editing_works_whatever_types_the_server_sends(page, book, monkeypatch):
@@ -49,8 +51,8 @@ def test_read_ignores_the_systems_types(book, monkeypatch):
 
 
 FAILURES = [
-    ("manifest.json", lambda route: route.abort(), "did not arrive"),
-    ("manifest.json", lambda route: route.fulfill(body="<p>Log in"), "json is damaged"),
+    ("packages*", lambda route: route.abort(), "did not arrive"),
+    ("packages*", lambda route: route.fulfill(body="<p>Log in"), "bin is damaged"),
     ("packages*", lambda route: route.fulfill(status=403), "403 for the file packages"),
     ("packages*", lambda route: route.fulfill(body=route.fetch().body()[:-9]), "bin is damaged"),
 ]
@@ -69,7 +71,7 @@ def test_each_failure_to_fetch_is_named_and_can_be_retried(page, book):
 @pytest.mark.parametrize(
     ("file", "answer", "cause"),
     [
-        ("manifest.json", lambda route: None, "sent nothing of manifest.json"),
+        ("worker*", lambda route: None, "sent nothing of"),
         ("worker*", worker_is(b""), "stopped answering"),
         ("worker*", worker_is(WORKER + NO_MEMORY), "Out of memory"),
     ],
@@ -79,7 +81,7 @@ def test_a_start_that_would_never_end_ends_in_a_sentence(page, book, file, answe
     page.context.route(f"**/_live/{file}", answer)
     page.clock.install()
     figure = opening(page, book)
-    with page.expect_request("**/manifest.json") if "sent" in cause else page.expect_worker():
+    with page.expect_request("**/_live/worker*") if "sent" in cause else page.expect_worker():
         figure.button("Edit the data").click()
     if "memory" not in cause:
         page.clock.fast_forward("03:00")
@@ -92,18 +94,47 @@ def test_python_is_fetched_on_the_first_run_within_its_size_and_never_again(page
     cells = Cells(page, f"{book}/lab-adaboost.html")
     assert not any(asked)
     cells.run(cells.step(1))
-    assert 5e6 < sum((site / "_live" / name).stat().st_size for name in asked if name) <= 12e6
+    assert 5e6 < sum((site / "_live" / name).stat().st_size for name in asked if name) <= 11.2e6
     asked.clear()
     opening(page, book).edit()
-    assert [name for name in asked if name] == ["manifest.json"]
+    assert not any(asked)
 
 
-def test_from_a_file_run_says_how_to_turn_it_on(page, site):
-    page.goto((site / "chapters" / "lab-adaboost.html").as_uri())
-    cell = page.locator("[data-cell]", has_text="X, y = melons.X")
-    cell.get_by_role("button", name="Run").click()
-    expect(cell.get_by_role("status")).to_contain_text("ensemble-book read")
-    expect(cell).to_contain_text("array([")
+def test_from_a_file_run_names_a_missing_part_and_works_once_it_is_there(page, site, tmp_path):
+    copy = shutil.copytree(site, tmp_path / "集成 学习 #1", copy_function=os.link)
+    part = next(copy.glob("_live/library*"))
+    part.rename(copy / "aside")
+    cells = Cells(page, (copy / "zh" / "chapters" / "lab-adaboost.html").as_uri())
+    cell = cells.holding("X, y = melons.X")
+    cell.get_by_role("textbox").fill("print(np.arange(4).sum() * 7)")
+    cells.button("运行", cell).click()
+    expect(cell.get_by_role("status")).to_contain_text(part.name)
+    (copy / "aside").rename(part)
+    cells = Cells(page)
+    cells.button("运行", cell).click()
+    expect(cell).to_have_attribute("data-run", "done", timeout=120_000)
+    expect(cell.locator("> .cell_output")).to_contain_text("42")
+
+
+#: Ends Python if one of its small modules has a wasm-GC instruction, as iOS 18 does.
+CRASH_IN_GC = b"""{
+    const hasGc = (bytes) => bytes.length < 1000 && /,251,2[067],/.test(bytes.join());
+    const looked = (bytes) => (hasGc(bytes) && postMessage({ failed: "wasm-GC" }), bytes);
+    const { compile, Module } = WebAssembly;
+    WebAssembly.compile = (bytes) => compile(looked(bytes));
+    WebAssembly.Module = new Proxy(Module, { construct: (_, [one]) => new Module(looked(one)) });
+}"""
+IPAD = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 Version/18.3"
+
+
+def test_python_uses_no_wasm_gc_in_webkit(new_page, book):
+    usual, ipad = new_page(), new_page(user_agent=IPAD)
+    for page in (usual, ipad):
+        page.context.route("**/_live/worker*", worker_is(CRASH_IN_GC + WORKER))
+    figure = opening(usual, book)
+    figure.button("Edit the data").click()
+    expect(figure.root.get_by_role("status")).to_contain_text("wasm-GC")
+    opening(ipad, book).edit()
 
 
 def test_an_old_browser_gets_the_description_and_the_reason(page, book):

@@ -10,9 +10,6 @@ from playwright.sync_api import expect
 from ensemble_lib.book.site.release import marked
 
 UPDATED = "The book has been updated since this page was loaded. Reload the page"
-#: As pages did before they were marked.
-NAMES_NO_RELEASE = """const post = Worker.prototype.postMessage;
-Worker.prototype.postMessage = function ({ release, ...rest }) { post.call(this, rest) };"""
 
 
 @pytest.fixture
@@ -28,30 +25,19 @@ def test_a_change_to_any_script_or_to_python_changes_the_pages_marks():
     changes = [{}, {"_static/page.js": b"1"}, {"_static/book.css": b"2"}]
     addresses = {marked(site, own | change)["a.html"].partition(b"src=")[2] for change in changes}
     assert len(addresses) == len(changes)
-    python = {"_live/manifest.json": b'{"library.zip": {"file": "library.zip-1.bin"}}'}
+    python = {"_live/manifest.json": b'{"library.zip": {"file": "library.zip-1.bin", "size": 1}}'}
     assert b"library.zip-1.bin" in marked(site | python, own)["a.html"]
 
 
-def test_an_update_before_or_during_the_download_asks_for_a_reload(lab, site):
+def test_an_update_that_has_removed_the_pages_python_asks_for_a_reload(lab, site):
     page, status = lab.page, lab.step(1).get_by_role("status")
     manifest = json.loads((site / "_live" / "manifest.json").read_bytes())
     manifest["library.zip"]["file"] = "library.zip-of-a-later-release.bin"
-
-    def update(route):
-        page.route("**/manifest.json", lambda route: route.fulfill(json=manifest))
-        route.fulfill(status=404)
-
-    page.route("**/_live/library*", update)
-    for _ in ("during", "before"):
-        lab.run(lab.step(1), state="failed")
-        expect(status).to_have_text(f"{UPDATED}; your work is kept.")
-    assert not page.workers
-
-
-def test_a_page_of_an_earlier_release_gets_a_sentence_from_python(lab):
-    lab.page.evaluate(f"() => {{ {NAMES_NO_RELEASE} }}")
+    page.route("**/manifest.json", lambda route: route.fulfill(json=manifest))
+    page.route("**/_live/library*", lambda route: route.fulfill(status=404))
     lab.run(lab.step(1), state="failed")
-    expect(lab.step(1).get_by_role("status")).to_contain_text(UPDATED)
+    expect(status).to_have_text(f"{UPDATED}; your work is kept.")
+    assert not page.workers
 
 
 def test_a_script_that_is_missing_or_of_another_release_asks_for_a_reload(lab, site):

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ensemble_lib.base.shipped import PACKAGE, shipped_root
-from ensemble_lib.base.words import compiled, speaking, tr, translations
+from ensemble_lib.base.words import compiled, translations
 from ensemble_lib.book import BookError
 from ensemble_lib.book.system.downloads import PINNED, cache_folder, node
 from ensemble_lib.book.system.files import Files, unzipped, write_whole, zipped
@@ -32,25 +32,21 @@ MANIFEST = "_live/manifest.json"
 def python_files() -> Files:
     """By their names in the site. Each is named by its contents, so no browser keeps an old one."""
     own = {"library.zip": _zipped(_library()), "worker.js": (PAGE / "worker.js").read_bytes()}
-    parts = _interpreter() | _packed(own | {"updated.json": _updated()})
     files, manifest = {}, {}
-    for part, packed in sorted(parts.items()):
-        # Not ".gz": some servers send that as an encoding, which the browser would undo.
+    for part, packed in sorted((_interpreter() | _packed(own)).items()):
+        # Not ".gz" nor ".js": some servers would unpack the first, and others minify the second.
         name = f"{part}-{hashlib.sha256(packed).hexdigest()[:12]}.bin"
-        files[f"_live/{name}"], manifest[part] = packed, {"file": name, "size": len(packed)}
+        files[f"_live/{name}"] = script = as_script(packed)
+        manifest[part] = {"file": name, "size": len(script)}
     return files | {MANIFEST: json.dumps(manifest).encode()}
 
 
-def _updated() -> bytes:
-    """What the worker answers to a page of an earlier release, in each language."""
-    words = {}
-    for name in ("en", "zh") if translations("zh").is_dir() else ("en",):
-        with speaking(name):
-            words[name] = tr(
-                "The book has been updated since this page was loaded. "
-                "Reload the page; your work is kept."
-            )
-    return json.dumps(words).encode()
+def as_script(packed: bytes) -> bytes:
+    """The bytes as a comment in a function, whose text `page/download.js` reads.
+
+    A page that is opened as a file can load nothing but scripts, and base64 would add a third.
+    """
+    return b"document.currentScript.data=()=>{/*%b*/}" % re.sub(rb"\*(?=[/\\])", rb"*\\", packed)
 
 
 def _interpreter() -> Files:
@@ -62,6 +58,8 @@ def _interpreter() -> Files:
     wheels, pyodide = [package.files() for package in WHEELS], PYODIDE.files()
     packages = {name: wheel[name] for wheel in wheels for name in wheel if not UNUSED.search(name)}
     parts = {name: pyodide[name] for name in PYODIDE_FILES} | {"packages.zip": _zipped(packages)}
+    lock = json.loads(parts["pyodide-lock.json"]) | {"packages": {}}  # the site has none of them
+    parts["pyodide-lock.json"] = json.dumps(lock).encode()
     try:
         bytecode = _bytecode(parts)
     except BookError as error:

@@ -24,9 +24,10 @@ def marked(site: Files, own: Files) -> Files:
     watch = (PAGE / "watch.js").read_bytes()
     release = hashlib.sha256(b"".join([watch, *map(own.__getitem__, sorted(own))])).hexdigest()[:12]
     mark = f'(window.ensembleReleases ??= []).push("{release}");\n'.encode()
-    python = " ".join(part["file"] for part in json.loads(site.get(MANIFEST, b"{}")).values())
+    parts = json.loads(site.get(MANIFEST, b"{}")).values()
+    python, size = " ".join(part["file"] for part in parts), sum(part["size"] for part in parts)
     tags = f'<meta name="ensemble-release" content="{release}">'
-    tags += f'<meta name="ensemble-python" content="{python}">'
+    tags += f'<meta name="ensemble-python" content="{python}" data-size="{size}">'
     address = re.compile(rf'((?:src|href)="[./]*(?:{"|".join(map(re.escape, own))}))"'.encode())
 
     def page(html: bytes) -> bytes:

@@ -3,18 +3,20 @@
 import { makeChannel } from "../../../display/web/channel.js";
 import { tr } from "../../../display/web/words.js";
 import { downloadParts } from "./download.js";
-import { RELEASE } from "./release.js";
 
 const PATIENCE = 120; // seconds that Python may take to start: a browser may end a worker in silence
 const SPENT = "spent"; // code has changed Python itself, so every request that waits goes to a new one
 const liveFolder = document.querySelector('meta[name="ensemble-live"]').content;
 
 export function whyNoPython() {
-  if (location.protocol === "file:") return tr("Browsers do not run Python for a page that is opened as a file. Run “ensemble-book read”, or put the site on any web server.");
   if (!liveFolder) return tr("This copy of the book was built without Python for the browser. “ensemble-book read” fetches it, or says why it cannot.");
-  if (!window.DecompressionStream) return tr("This browser is too old to run Python. It needs a browser from 2023 or later.");
   return null;
 }
+
+// Chromium starts no module from a blob for a page that is opened as a file.
+const addressOf = (script) => (location.protocol === "file:"
+  ? `data:text/javascript,${encodeURIComponent(new TextDecoder().decode(script))}`
+  : URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
 
 function makePython() {
   const [listeners, files] = [new Set(), new Map()];
@@ -52,11 +54,10 @@ function makePython() {
       if (running !== one) return;
       progress(tr("Starting Python…"));
       timer = setTimeout(fail, 1000 * PATIENCE, tr("It stopped answering, perhaps because the browser is short of memory."));
-      const script = new Blob([contents["worker.js"]], { type: "text/javascript" });
-      worker = new Worker(URL.createObjectURL(script), { type: "module" });
+      worker = new Worker(addressOf(contents["worker.js"]), { type: "module" });
       worker.onmessage = hear;
       worker.onerror = ({ message }) => fail(message ? tr("The browser reports: “{reason}”", { reason: message }) : tr("The browser, or the site's security policy, did not let its worker run."));
-      worker.postMessage({ parts: contents, release: RELEASE, language: document.documentElement.lang.split("-")[0] });
+      worker.postMessage({ parts: contents, language: document.documentElement.lang.split("-")[0] });
     }).catch((error) => {
       parts = null;
       (error.updated ? one.end : fail)(error.message);

@@ -7,10 +7,10 @@ export const RELEASE = document.querySelector('meta[name="ensemble-release"]')?.
 export const UPDATED = tr("The book has been updated since this page was loaded. Reload the page; your work is kept.");
 export const scriptsFitPage = () => (window.ensembleScriptsFit = (window.ensembleReleases ?? []).every((release) => release === RELEASE));
 
-// The names of Python's files hold their checksums.
-export function checkPython(files) {
-  const expected = document.querySelector('meta[name="ensemble-python"]').content;
-  if (files.join(" ") !== expected) throw Object.assign(new Error(UPDATED), { updated: true });
+// Python's files, whose names hold their checksums.
+export function pythonOfPage() {
+  const { content, dataset } = document.querySelector('meta[name="ensemble-python"]');
+  return { files: content.split(" "), size: Number(dataset.size) };
 }
 
 export function askForReload() {

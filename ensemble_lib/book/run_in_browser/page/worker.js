@@ -2,7 +2,11 @@
 
 const MOST_MEMORY = 2 ** 30; // past this Python gets a MemoryError, before a phone closes the page
 
-const importBytes = (bytes) => import(URL.createObjectURL(new Blob([bytes], { type: "text/javascript" })));
+// A worker that came from a data: address may import no blob.
+function importBytes(bytes) {
+  const script = new Blob([bytes], { type: "text/javascript" });
+  return import(location.protocol === "data:" ? new FileReaderSync().readAsDataURL(script) : URL.createObjectURL(script));
+}
 const lastLine = (error) => String(error?.message ?? error).trim().split("\n").at(-1);
 
 const { grow } = WebAssembly.Memory.prototype;
@@ -10,6 +14,18 @@ WebAssembly.Memory.prototype.grow = function (pages) {
   if (this.buffer.byteLength + pages * 2 ** 16 > MOST_MEMORY) throw new RangeError("Out of memory");
   return grow.call(this, pages);
 };
+
+// On iOS 18, WebKit compiles wasm-GC and then crashes in it. Pyodide has two small modules that use
+// it, and does without them if they do not compile. An iPad's worker cannot be told from a Mac's.
+if (/AppleWebKit\/6/.test(navigator.userAgent)) {
+  const checked = (bytes) => {
+    if (bytes.byteLength < 1000 && /trampoline_call|JsvError_Check/.test(new TextDecoder().decode(bytes))) throw new WebAssembly.CompileError("No wasm-GC");
+    return bytes;
+  };
+  const { compile, Module } = WebAssembly;
+  WebAssembly.compile = async (bytes) => compile(checked(bytes));
+  WebAssembly.Module = new Proxy(Module, { construct: (_, [bytes]) => new Module(checked(bytes)) });
+}
 
 // The browser's stack may overflow before Python's limit on recursion is met. That ends Python,
 // which first prints its calls, innermost first. This is the innermost that is in a cell.
@@ -30,7 +46,7 @@ function startPyodide(parts) {
     };
     WebAssembly.instantiateStreaming = (_, imports) => WebAssembly.instantiate(parts["pyodide.asm.wasm"], imports).catch(reject);
     Promise.all([parts["pyodide.mjs"], parts["pyodide.asm.mjs"]].map(importBytes))
-      .then(([loader, module]) => loader.loadPyodide({ indexURL: location.origin, createPyodideModule: module.default, stdin: () => null, stdout: noteCall, stderr: noteCall }))
+      .then(([loader, module]) => loader.loadPyodide({ indexURL: "https://unused.invalid/", createPyodideModule: module.default, stdin: () => null, stdout: noteCall, stderr: noteCall }))
       .then(resolve, reject);
   }).finally(() => (self.fetch = fetchFromServer));
 }
@@ -53,15 +69,7 @@ async function start(parts, language) {
   };
 }
 
-// A page that names no release would run its cells with any Python that the site now has.
-function refuse(parts, language) {
-  const error = JSON.parse(new TextDecoder().decode(parts["updated.json"]))[language];
-  onmessage = ({ data: { id } }) => postMessage({ id, error });
-  postMessage({ ready: true });
-}
-
-onmessage = async ({ data: { parts, language, release } }) => {
-  if (!release) return refuse(parts, language);
+onmessage = async ({ data: { parts, language } }) => {
   try {
     const answer = await start(parts, language);
     onmessage = ({ data }) => {
