@@ -1,38 +1,51 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# For the Chinese edition: make read EDITION=zh, and likewise lab, slides and pdf.
-EDITION ?= en
-SUFFIX := $(filter-out -en,-$(EDITION))
+# For Chinese: make read EDITION=zh, and likewise each target that runs the command.
+BOOK := $(BIN)/ensemble-book$(if $(EDITION), --language $(EDITION))
+SUFFIX := $(filter-out - -en,-$(EDITION))
 # Python compiles a module when it is first imported. pip would compile thousands that never are.
 INSTALL := $(BIN)/python -m pip install --no-compile --editable
 unexport PYTHONDONTWRITEBYTECODE
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2
 
-.PHONY: read book lab edit slides pdf site zip quick quick-pytest test pytest thorough browsers lint bench reproduce
+.PHONY: read book lab edit slides pdf site zip release quick quick-pytest test pytest thorough browsers lint bench reproduce
 
 read: .venv/installed
-	$(BIN)/ensemble-book read --language $(EDITION)
+	$(BOOK) read
 
 book: .venv/installed
-	$(BIN)/ensemble-book build
+	$(BOOK) build
 
 lab: .venv/installed
-	$(BIN)/ensemble-book lab --language $(EDITION)
+	$(BOOK) lab
 
 edit: .venv/installed
-	$(BIN)/ensemble-book edit
+	$(BOOK) edit
 
 slides: .venv/installed-for-kit
-	$(BIN)/ensemble-book slides _build/slides$(SUFFIX) --language $(EDITION)
+	$(BOOK) slides _build/slides$(SUFFIX)
 
 pdf: .venv/installed-for-kit
-	$(BIN)/ensemble-book pdf _build/pdf$(SUFFIX) --language $(EDITION)
+	$(BOOK) pdf _build/pdf$(SUFFIX)
 
 site: .venv/installed-for-kit
-	$(BIN)/ensemble-book build _build/site --kit
+	$(BOOK) build _build/site --kit
 
 zip: .venv/installed-for-kit
-	$(BIN)/ensemble-book zip _build/ensemble-book.zip --kit
+	$(BOOK) zip _build/ensemble-book.zip --kit
+
+# What a lecturer can use with no Python. The zip is first: it stops if any download is missing.
+release: .venv/installed-for-kit
+	rm -rf _build/release _build/release-parts
+	$(BOOK) zip _build/release/ensemble-book.zip
+	$(MAKE) release-in-en release-in-zh
+
+release-in-%:
+	$(BIN)/ensemble-book slides _build/release-parts/slides-$* --language $*
+	$(BIN)/python -m zipfile --create _build/release/slides-$*.zip _build/release-parts/slides-$*
+	$(BIN)/ensemble-book pdf _build/release-parts/pdf-$* --language $*
+	cp _build/release-parts/pdf-$*/book.pdf _build/release/book-$*.pdf
+	cp _build/release-parts/pdf-$*/handout.pdf _build/release/handout-$*.pdf
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check .

@@ -21,7 +21,8 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: make site  # the runner's Chrome prints the PDFs and lays out the slides
+      # The runner's Chrome prints the PDFs and lays out the slides. A missing download stops it.
+      - run: make site
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/site

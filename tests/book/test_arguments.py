@@ -1,9 +1,11 @@
 """What holds for the arguments of every command."""
 
+import re
 from pathlib import Path
 
 import pytest
 
+from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.book.command.commands import parser
 
 
@@ -38,3 +40,20 @@ def test_no_value_is_dropped_in_silence(line, cause, capsys):
     with pytest.raises(SystemExit):
         parser().parse_args(line.split())
     assert cause in capsys.readouterr().err
+
+
+def test_both_readmes_give_one_whole_recipe_for_any_windows_shell():
+    def recipe(name):
+        return "".join(
+            re.findall(r"(?s)```bat\n(.*?)```", (shipped_root() / name).read_text("utf-8"))
+        )
+
+    english, chinese = recipe("README.md"), recipe("README.zh.md")
+    assert re.sub("-zh| --language zh", "", chinese) == english
+    first, *rest = chinese.splitlines()
+    assert first == "python -m venv .venv" and '".[kit]"' in chinese
+    assert all(line.startswith(".\\.venv\\Scripts\\") for line in rest)
+    assert not re.search("[%$&|<>^`]", chinese)  # each means something to one of the shells
+    given = [parser().parse_args(line.split()[1:]) for line in rest if "ensemble-book " in line]
+    assert {one.command for one in given} == {"read", "zip", "slides", "pdf", "homework", "mark"}
+    assert {one.language for one in given} == {"zh"}

@@ -17,7 +17,11 @@ from driving import Shown, jupyterlab, running, served
 from platformdirs import user_cache_path
 from small_book import ROOT, checkout, command, git, one_page_book, run
 
+from ensemble_lib.book import BookError
+from ensemble_lib.book.command import commands
+from ensemble_lib.book.site.publish import RECORD
 from ensemble_lib.book.site.runtime import chinese_font, runtime_files
+from ensemble_lib.book.system.downloads import Package
 from ensemble_lib.display.plots import FETCHED_FONTS
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]
@@ -142,3 +146,39 @@ def test_in_a_checkout_lab_saves_to_copies_and_edit_to_the_sources(tmp_path, nam
     [saved] = [file for file in root.glob("*/*.ipynb") if "my class list" in file.read_text()]
     assert saved.parent.name == folder
     assert ("its answers" in saved.read_text()) == (name == "lab")
+
+
+@pytest.mark.parametrize("line", ["zip out/book.zip", "build out --kit"])
+@pytest.mark.parametrize("lost", ["pyodide", "numpy", "katex", "@fontsource/noto-sans-sc"])
+def test_a_book_to_hand_out_is_not_written_without_a_part(tmp_path, monkeypatch, line, lost):
+    def archive(package):
+        if package.name == lost:
+            raise BookError("The mirror lacks {}.", lost)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Package, "archive", archive)
+    monkeypatch.setattr(commands, "require", lambda *_: None)  # it would start a browser
+    args = commands.parser().parse_args(line.split())
+    with pytest.raises(BookError, match=f"nothing was written. The mirror lacks {lost}"):
+        args.run(args)
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.thorough
+def test_sharing_without_solutions_in_chinese_leaves_the_usual_site_as_it_is(tmp_path):
+    root, page = checkout(tmp_path, "pass"), "chapters/00-start.html"
+    notebook = nbformat.read(root / "chapters" / "00-start.ipynb", 4)
+    notebook.cells[0].source += "\n\n<details><summary>Solution</summary>\n\nRipe.\n\n</details>"
+    nbformat.write(notebook, root / "chapters" / "00-start.ipynb")
+    assert run(root, "build").returncode == 0
+    usual = files_in(root / "_build" / "html")
+    assert "本书已写入" in run(root, "--language", "zh", "build").stdout
+    del usual[root / "_build" / "html" / RECORD]
+    assert usual.items() <= files_in(root / "_build" / "html").items()
+
+    options = ["--share", "--without-solutions", "--no-browser", "--port=0", "--language=zh"]
+    read = command(root, "read", *options)
+    with running(read.pop("args"), r"http://127\.0\.0\.1:\d+/(?=share)", **read) as address:
+        assert b"Ripe." not in OPENER.open(address + page).read()
+        assert "扫码" in OPENER.open(f"{address}share").read().decode()
+    assert b"Ripe." in (root / "_build" / "html" / page).read_bytes()
