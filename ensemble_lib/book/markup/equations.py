@@ -43,7 +43,7 @@ def stated_equations(chapters: Path) -> dict[int, Equation]:
         try:
             cells = json.loads(file.read_text("utf-8"))["cells"]
         except ValueError as error:
-            raise BookError(f"{file} cannot be read as a notebook: {error}") from None
+            raise BookError("{} cannot be read as a notebook: {}", file, error) from None
         text = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
         for tex in text.split("$$")[1::2]:
             for number in TAG.findall(tex):

@@ -72,20 +72,20 @@ class Chapters:
             cell, _, place = name.rpartition("-")
             statements = self._cell(chapter, cell).split("$$")[1::2][int(place) - 1 :]
         if not statements:
-            raise BookError(f"Chapter {chapter} has no equation {name}.")
+            raise BookError("Chapter {} has no equation {}.", chapter, name)
         return steps_of(statements[0])
 
     def algorithm(self, chapter: str, cell: str) -> list[str]:
         """The Markdown of each item of a cell's numbered list, without its links."""
         if not (items := ITEM.findall(LINK.sub(r"\1", self._cell(chapter, cell)))):
-            raise BookError(f"The cell {cell} of chapter {chapter} has no numbered list.")
+            raise BookError("The cell {} of chapter {} has no numbered list.", cell, chapter)
         return items
 
     def question(self, chapter: str, number: int) -> Question:
         """One of the chapter's concept questions, counted from 1."""
         questions = list(filter(None, map(question_in, self._cells(chapter).values())))
         if not 1 <= number <= len(questions):
-            raise BookError(f"Chapter {chapter} has no concept question {number}.")
+            raise BookError("Chapter {} has no concept question {}.", chapter, number)
         return questions[number - 1]
 
     @cached_property
@@ -94,7 +94,7 @@ class Chapters:
 
     def _cell(self, chapter: str, name: str) -> str:
         if name not in (cells := self._cells(chapter)):
-            raise BookError(f"Chapter {chapter} has no Markdown cell {name}.")
+            raise BookError("Chapter {} has no Markdown cell {}.", chapter, name)
         return cells[name]
 
     def _cells(self, chapter: str) -> dict[str, str]:
@@ -114,7 +114,7 @@ def with_quotations(page: str, file: Path, language: str) -> str:
             return _listing(quoted["name"], language)
         number = re.fullmatch(r"8\.(\d+)", quoted["name"])
         if not (number and (equation := stated.get(int(number[1])))):
-            raise BookError(f"No chapter has the equation {quoted['name']}, which a page quotes.")
+            raise BookError("No chapter has the equation {}, which a page quotes.", quoted["name"])
         displayed = "\n\n".join(f"$$\n{tex}\n$$" for tex in equation.statements[equation.home])
         with speaking(language):
             return WORDS_IN_TEX.sub(lambda words: trc("in a page", words[0]), displayed)
@@ -127,7 +127,7 @@ def _listing(name: str, language: str) -> str:
     with speaking("en"):  # a figure keeps the language in which it was imported
         player = library_figures().get(name)
     if not isinstance(player, Player):
-        raise BookError(f"There is no player {name}, which a page quotes.")
+        raise BookError("There is no player {}, which a page quotes.", name)
     items = []
     for line in player.lines:
         with speaking(language):

@@ -80,8 +80,10 @@ def _folds(text: str, file: Path) -> Iterator[tuple[int, int]]:
                 yield start, tag.end()
     if starts:
         raise BookError(
-            f"In {file}, a <details> has no </details> in its cell, so what it hides is unclear. "
-            f"Close the fold that starts: {' '.join(text[starts[0] :].split())[:60]}"
+            "In {}, a <details> has no </details> in its cell, so what it hides is "
+            "unclear. Close the fold that starts: {}",
+            file,
+            " ".join(text[starts[0] :].split())[:60],
         )
 
 
