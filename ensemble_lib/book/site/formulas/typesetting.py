@@ -6,16 +6,15 @@ import shutil
 import tempfile
 from collections.abc import Mapping
 from html import escape, unescape
-from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from bs4 import BeautifulSoup
 from docutils.utils.math import MathError
 from docutils.utils.math.latex2mathml import tex2mathml
 
 from ensemble_lib.book import BookError
 from ensemble_lib.book.site.formulas.fonts import cut_faces
+from ensemble_lib.book.site.formulas.lightening import lightened
 from ensemble_lib.book.system.downloads import PINNED, node
 from ensemble_lib.book.system.files import Files
 
@@ -26,8 +25,6 @@ FORMULA = re.compile(
     r'(?P<start><(?:span|div) [^<>]*?(?<=[" ])(?:math|equation)[" ][^<>]*)>'
     r"(?P<delimited>\\(?P<bracket>[(\[])(?P<tex>[^<]*)\\[)\]])(?=</)"
 )
-UNREAD = re.compile(r'<annotation .*?</annotation>|</?semantics>| xmlns="[^"]*"', re.DOTALL)
-BY_DEPTH = {"vlist", "katex-inner"}  # KaTeX's sheet finds the spans in these by their depth
 FOR_DOCUTILS = {
     r"\\[bB]igg?[lr]?\b|\\textstyle|(?<=\\operatorname)\*": "",
     r"\\dots\b": r"\\ldots",
@@ -92,7 +89,7 @@ def _by_katex(homes: Mapping[Formula, str]) -> tuple[dict[Formula, str], Files]:
                 tex=formula.tex,
                 cause=answer["refusal"],
             )
-        trees[formula] = _lightened(answer["html"], styled)
+        trees[formula] = lightened(answer["html"], styled)
     return {formula: str(tree) for formula, tree in trees.items()}, {
         SHEET: cut_faces(css, package, trees.values()).encode(),
         "katex/LICENSE": package["LICENSE"],
@@ -106,17 +103,3 @@ def _answers(formulas: list[Formula], package: Files) -> list[dict[str, str]]:
         Path(scratch, "formulas.json").write_text(json.dumps(formulas))
         node(Path(shutil.copy(HERE / "typeset.mjs", scratch)))
         return json.loads(Path(scratch, "answers.json").read_bytes())
-
-
-def _lightened(html: str, styled: set[str]) -> BeautifulSoup:
-    """Without the copy of the TeX, the classes that have no style, and spans with only those."""
-    tree = BeautifulSoup(UNREAD.sub("", html), "html.parser")
-    for span in tree.find_all("span", class_=True):
-        classes = span.get_attribute_list("class")
-        classes[:] = [name for name in classes if name in styled]
-        if not classes:
-            del span["class"]
-            holders = [one.get_attribute_list("class") for one in islice(span.parents, 2)]
-            if not span.attrs and BY_DEPTH.isdisjoint(chain(*holders)):
-                span.unwrap()
-    return tree
