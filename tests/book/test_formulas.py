@@ -23,13 +23,14 @@ OTHERS = [
     r"\frac{\text{正序对的数目}}{m^+ m^-} + x_{\text{叶}}",
     r"\boldsymbol{x}_i^{\mathsf T} \mathtt{a} \mathscr{L} \mathit{fit} \textbf{b} \mathfrak{L}",
     r"\left\{ \begin{matrix} a \\ b \\ c \\ d \end{matrix} \right\}^{e^{x_{i_j}}} \not= {}_a b'",
+    r"\textstyle \sum_{h(x) \ne y} w",
 ]
 GLYPHS = r"""() => [...document.querySelectorAll(".katex-html")].map((formula) => {
     const whole = formula.getBoundingClientRect(), places = [whole.width, whole.height];
     const texts = document.createTreeWalker(formula, NodeFilter.SHOW_TEXT), range = new Range();
-    while (texts.nextNode()) for (const { index } of texts.currentNode.data.matchAll(/[^\u200b]/g)) {
-        range.setStart(texts.currentNode, index);
-        range.setEnd(texts.currentNode, index + 1);
+    while (texts.nextNode()) for (const seen of texts.currentNode.data.matchAll(/[^\u200b]/g)) {
+        range.setStart(texts.currentNode, seen.index);
+        range.setEnd(texts.currentNode, seen.index + 1);
         const box = range.getBoundingClientRect();
         places.push(box.x - whole.x, box.y - whole.y, box.width);
     }
@@ -87,7 +88,7 @@ def test_the_fonts_are_small_and_keep_to_their_licence(built):
 
 def test_no_page_is_left_with_tex_or_mathjax(site):
     for file in site.rglob("*.html"):
-        assert not re.search(r'class="math[^>]*>(?!<span class="katex)', file.read_text("utf-8"))
+        assert not re.search(r'class="math .*?>(?!<span class="katex)', file.read_text("utf-8"))
     assert not list(site.rglob("*mathjax*"))
 
 
@@ -106,7 +107,7 @@ def test_on_a_phone_a_tag_is_clear_of_its_equation_and_in_reach(new_page, site):
 
 def test_a_formula_is_heard_once_copied_once_and_broken_only_if_it_must_be(new_page):
     long = " + ".join(["x"] * 40)
-    html = r'<p>So <span class="math">\(a_1<b\)</span>.</p>'
+    html = r'<p>So <span class="math">\(a_1&lt;b\)</span>.</p>'
     html += rf'<span class="eb-unbroken" style="white-space: nowrap"><span class="math">\({long}\)'
     pages, files = typeset({"a": f"{html}</span></span>"})
     (page := new_page(400, 800)).set_content(f"<style>{files[SHEET].decode()}</style>{pages['a']}")
@@ -125,7 +126,7 @@ def test_without_katex_every_equation_of_the_book_is_mathml(equations):
 
 
 def test_a_formula_that_katex_refuses_is_named_with_its_page():
-    with pytest.raises(BookError, match=r"^two.html .*: x\^{1}\^2\nKaTeX says: Double superscript"):
+    with pytest.raises(BookError, match=r"^two.html .*: x\^\{1\}\^2\nKaTeX says: Double"):
         typeset({"one.html": displayed(["x"]), "two.html": displayed(["x^{1}^2"])})
 
 

@@ -29,9 +29,10 @@ def lightened(html: str, styled: set[str]) -> BeautifulSoup:
 def _unstack(scripts: Tag) -> None:
     """KaTeX stacks a subscript and a superscript in a table. One alone needs only to be shifted."""
     levels = scripts.find_all(class_="vlist", limit=1)[0].find_all(recursive=False)
-    if len(levels) == 1 and (place := PLACE.fullmatch(str(levels[0]["style"]))):
+    overlaps = scripts.find(class_="katex-inner")  # as in ≠, whose stroke needs a line's height
+    if len(levels) == 1 and not overlaps and (place := PLACE.fullmatch(str(levels[0]["style"]))):
         strut, script = levels[0].find_all(recursive=False)
-        rise = -float(place["top"]) - float(str(strut["style"]).strip("height:em;"))
+        rise = -float(place["top"]) - float(re.sub(r"[^\d.]", "", str(strut["style"])))
         del scripts["class"]
         scripts["style"] = f"vertical-align:{rise:.4f}em;line-height:0;{place['margins']}"
         scripts.clear()
