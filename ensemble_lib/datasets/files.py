@@ -86,7 +86,7 @@ def read_rows(
     _check_format(raw)
     if sheet is not None:
         raise InputError("This is a text file, which has no sheets. Leave out sheet=.")
-    return *_split(_decode(raw, encoding, notes), separator, notes), []
+    return *_split(decoded(raw, encoding, notes), separator, notes), []
 
 
 def _check_size(size: float, most: int, message: str) -> None:
@@ -105,7 +105,8 @@ def _unreadable(reason: str) -> InputError:
     return InputError(sentences(reason, tr('Save the table as .xlsx, or as "CSV UTF-8".')))
 
 
-def _decode(raw: bytes, encoding: str | None, notes: list[str]) -> str:
+def decoded(raw: bytes, encoding: str | None, notes: list[str]) -> str:
+    """A file's text, in the given encoding or else in the usual one that fits it best."""
     from charset_normalizer import from_bytes
 
     if not encoding:

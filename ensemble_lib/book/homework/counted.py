@@ -33,16 +33,19 @@ class Chosen:
         self.given, self.problems = given, list[Problem]()
         self._senders = cache(Senders(given.students, found).of)
         self._by_code = {given.code(student): student for student in given.students}
-        for source, path, cause in unread:
-            self._tell_senders(source, path, cause)
+        self._by_number = {canonical(student.number): student for student in given.students}
+        for source, path, cause, number in unread:
+            if number and (student := self._by_number.get(canonical(number))):
+                self.problems.append(Problem(source, cause, student))
+            else:
+                self._tell_senders(source, path, cause, number)
         self.counted = {one: self._choose(one, all_) for one, all_ in self._sort(found).items()}
 
     def _sort(self, found: Sequence[HandIn]) -> dict[Student, list[HandIn]]:
         """Each student's hand-ins, in the order of the class list."""
-        students = {canonical(student.number): student for student in self.given.students}
         theirs: dict[Student, list[HandIn]] = {student: [] for student in self.given.students}
         for one in found:
-            if not one.number or (student := students.get(canonical(one.number))) is None:
+            if not one.number or (student := self._by_number.get(canonical(one.number))) is None:
                 message = tr("The student number “{}” is not in the class list.", one.number[:60])
                 self._tell_senders(one.source, one.path, message, one.number)
                 continue
@@ -116,7 +119,7 @@ class Chosen:
         if self._others(student, other) and not self._others(student, chosen):
             return tr("Those in another student's file do not count.")
         if chosen.saved and other.saved and chosen.saved != other.saved:
-            return tr("The later download counts.")
+            return tr("The later one counts.")
         return tr("No time shows which is later, so the better score counts.")
 
     def _described(self, student: Student, one: HandIn) -> str:

@@ -62,7 +62,10 @@ class MarkSheet:
 
     def _refuse_other_homework(self) -> None:
         if not self.marked:
-            causes = "".join(f"\n{one.source}: {one.message}" for one in self.problems[:5])
+            causes = "".join(
+                f"\n{' '.join([one.source, *one.who]).strip()}: {one.message}"
+                for one in self.problems[:5]
+            )
             raise BookError(tr("No answers to this homework were found.") + causes)
         fits = [
             self.given.fits(student, one.code) for student, one in self.marked.items() if one.code

@@ -11,6 +11,8 @@ from ensemble_lib.book.homework.hand_ins import HandIn
 from ensemble_lib.checks.homework.variants import canonical
 
 MOST_OWNERS = 3  # a folder with the answers of more students is a class's, whoever's name it has
+#: The page names a download for the number that was typed, whoever goes on to send it.
+DOWNLOADED = re.compile(r"homework-[^/]*?-my-work")
 
 
 class Senders:
@@ -27,6 +29,9 @@ class Senders:
         """Nobody, one student, or the students who share a name."""
         own = [step for step in _steps(path) if len(self._owners.get(step, ())) <= MOST_OWNERS]
         text = _plain("/".join(step.rpartition(os.sep)[2] for step in own))
+        return self._first_in(DOWNLOADED.sub("-", text)) or self._first_in(text)
+
+    def _first_in(self, text: str) -> list[Student]:
         found = [
             (match.start(), -match.end(), student, bool(number.search(text)))
             for student, number, name in self._patterns

@@ -13,13 +13,14 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from ensemble_lib.base.words import tr
 from ensemble_lib.book import BookError
+from ensemble_lib.datasets.files import OTHER_FORMATS
 
 MOST_FILES, MOST_MB, MOST_ZIP_MB, MOST_MB_IN_ALL, DEEPEST = 5000, 20, 200, 2000, 4
+ZIP = (b"PK\3\4", b"PK\5\6")  # how one begins, with files or with none
 UTF_8, LOCKED = 0x800, 0x1  # flags of a file in a zip
-#: What systems put beside the files: the last is the receipt that Blackboard writes for each.
-CLUTTER = re.compile(
-    r"(?i)\..*[^.].*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|.*_attempt_\d{4}(-\d\d){5}\.txt"
-)
+#: What systems put beside the files.
+CLUTTER = re.compile(r"(?i)\..*[^.].*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini")
+PICTURE = re.compile(b"|".join(OTHER_FORMATS[name] for name in ("PDF", "PNG", "JPEG")))
 DOCUMENT = {"[Content_Types].xml", "mimetype"}  # an office file is a zip with one of these
 DAMAGE = (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error)
 
@@ -28,7 +29,7 @@ class Sent(NamedTuple):
     """One file."""
 
     source: str  #: its path, through any zips
-    contents: bytes = b""  #: empty unless it starts as a notebook does
+    contents: bytes = b""  #: empty for a picture
     fault: str = ""  #: why it could not be read
 
 
@@ -63,16 +64,15 @@ class Unpacker:
         try:
             with opened() as file:
                 start = file.read(64)
-                most = MOST_ZIP_MB if (zipped := start.startswith(b"PK")) else MOST_MB
+                most = MOST_ZIP_MB if (zipped := start.startswith(ZIP)) else MOST_MB
                 if zipped and not depth:
                     yield from self._unzip(source, file, depth)
                 elif size > most * 1e6:
-                    fault = tr("This file was not read, because the limit is {} MB.", most)
-                    yield Sent(source, fault=fault)
+                    yield _too_large(source, most)
                 elif zipped:
                     self._count(source, size=size)
                     yield from self._unzip(source, io.BytesIO(start + file.read(size)), depth)
-                elif b"{" in start:
+                elif not PICTURE.match(start):
                     self._count(source, size=size)
                     yield Sent(source, start + file.read(size))
                 else:
@@ -85,7 +85,10 @@ class Unpacker:
     def _unzip(self, source: str, file: IO[bytes], depth: int) -> Iterator[Sent]:
         with ZipFile(file) as archive:
             if not DOCUMENT.isdisjoint(archive.namelist()):
-                yield Sent(source)
+                size = file.seek(0, os.SEEK_END)
+                self._count(source, size=size * (not depth))
+                file.seek(0)
+                yield _too_large(source) if size > MOST_MB * 1e6 else Sent(source, file.read())
                 return
             for member in sorted(archive.infolist(), key=_name_of):
                 parts = _name_of(member).split("/")
@@ -116,6 +119,10 @@ class Unpacker:
                     source,
                 )
             )
+
+
+def _too_large(source: str, most: int = MOST_MB) -> Sent:
+    return Sent(source, fault=tr("This file was not read, because the limit is {} MB.", most))
 
 
 def _below(folder: Path) -> Iterator[Path]:

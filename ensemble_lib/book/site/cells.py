@@ -16,8 +16,12 @@ from ensemble_lib.book.markup.cells import (
     runs_only_library,
     tags_of,
 )
+from ensemble_lib.book.site.hindrances import warn_of_downloads
+from ensemble_lib.book.site.practice.data import PAGE as PRACTICE
 from ensemble_lib.book.site.release import WATCH
 from ensemble_lib.book.site.runtime import EDITOR_FOLDER
+from ensemble_lib.checks.homework import homework
+from ensemble_lib.checks.homework.blanks import Blank
 from ensemble_lib.display.cells.errors import NEEDS_A_NOTEBOOK
 from ensemble_lib.display.cells.needs import needs
 
@@ -48,6 +52,8 @@ def mark_cells(app: Sphinx, page: nodes.document) -> None:
 
 def describe_cells(app: Sphinx, name: str, _template: str, context: dict[str, Any], _: Any) -> None:
     """Put the notebook and its cells in the page, as JSON, and a watch on their script."""
+    if name == PRACTICE:
+        warn_of_downloads(app, context, ["practice"])
     if not (notebook := notebook_of(app, name)):
         return
     cells, tags = runnable_cells(notebook), {c["id"]: sorted(tags_of(c)) for c in notebook["cells"]}
@@ -55,6 +61,7 @@ def describe_cells(app: Sphinx, name: str, _template: str, context: dict[str, An
         {name: getattr(cell, name) for name in ("id", "source", "solution", "skippable")}
         | {"tags": tags.get(cell.id, []), "plumbing": runs_only_library(cell.source)}
         | {"needs": [one.id for one in needs(cells[: place + 1])]}
+        | ({"exercises": _exercises()} if "homework-form" in tags.get(cell.id, []) else {})
         for place, cell in enumerate(cells)
     ]
     editor = f"{site_root(context)}{EDITOR_FOLDER}/"
@@ -69,6 +76,20 @@ def describe_cells(app: Sphinx, name: str, _template: str, context: dict[str, An
     watch: dict[str, Any] = {"id": "ensemble-watch", "data-words": words}
     app.add_js_file(None, body=WATCH.decode(), **watch)
     app.add_css_file("page.css", priority=900)
+    warn_of_downloads(app, context, {tag for some in tags.values() for tag in some})
+
+
+def _exercises() -> list[dict[str, Any]]:
+    """The boxes that every sheet has, so that the page needs no Python to collect answers."""
+    return [
+        {"title": question.title, "blanks": [*map(_box, blanks)]}
+        for question, blanks in homework(0).form()
+    ]
+
+
+def _box(blank: Blank) -> dict[str, Any]:
+    names = {"key": blank.key, "label": blank.label, "options": blank.options}
+    return names | {"marked": bool(blank.answer)}
 
 
 def _mark_code_cell(node: nodes.container, cell: dict[str, Any]) -> None:

@@ -31,6 +31,7 @@ aside { display: flex; flex-direction: column; border: 1px solid; border-bottom:
 aside p { display: flex; flex: 1; align-items: center; justify-content: space-between; margin: 0 }
 aside p { min-height: 8mm; padding: 0 1.5mm; border-bottom: 1px solid; font-size: 8pt }
 aside .words { flex: 4; align-items: start; padding-top: 1mm }
+footer { margin-top: 1mm; font-size: 7pt }
 small { display: block; color: #555; font-size: 6pt }
 @media screen { article { margin: 12mm 0 } }
 """
@@ -57,7 +58,12 @@ def _page(sheet: Homework, name: str, only: Only, secret: str | None) -> str:
         f"<section>{question._repr_html_()}<aside>{''.join(map(_place, blanks))}</aside></section>"
         for question, blanks in sheet.form(only)
     )
-    return f"<article><header>{title}<span>{code}</span></header>{exercises}</article>"
+    how = tr(
+        "To hand in online: on the book's homework page, tick “My teacher gave me a printed "
+        "sheet”, type your answers, press “Copy my answers” and send the text."
+    )
+    header = f"<header>{title}<span>{code}</span></header>"
+    return f"<article>{header}{exercises}<footer>{how}</footer></article>"
 
 
 def _place(blank: Blank) -> str:

@@ -59,23 +59,14 @@ class Requests:
             return {"sheets": sheets, "refusal": str(refusal)}
         return {"sheets": sheets, "names": list(table.columns), "target": table.target}
 
-    def homework(self, seed: str, answers: Mapping[str, str]) -> dict[str, Any]:
-        """A seed's exercises, each with its blanks and the marks of these answers."""
-        # Only one page needs these.
-        from ensemble_lib.checks.homework.variants import canonical, homework
+    def homework(self, seed: str, answers: Mapping[str, str]) -> list[dict[str, Any]]:
+        """A seed's exercises, each with the marks of these answers."""
+        from ensemble_lib.checks.homework.variants import homework  # only one page needs it
 
-        sheet = homework(seed)
-        exercises = [
+        return [
             {
-                "title": question.title,
                 "html": question._repr_html_(),
-                "blanks": [
-                    {"key": blank.key, "label": blank.label, "options": blank.options}
-                    | {"marked": bool(blank.answer)}
-                    | asdict(blank.mark(answers.get(blank.key, "")))
-                    for blank in blanks
-                ],
+                "marks": [asdict(blank.mark(answers.get(blank.key, ""))) for blank in blanks],
             }
-            for question, blanks in sheet.form()
+            for question, blanks in homework(seed).form()
         ]
-        return {"seed": canonical(sheet.seed) or "0", "exercises": exercises}

@@ -1,6 +1,7 @@
 // “Save image”. The scene is drawn again on a white sheet out of sight, so that the picture is the
 // same on every screen and in both themes.
 import { button, html, svg } from "./dom.js";
+import { download, mayNotDownload } from "./files.js";
 import { embeddedFonts } from "./fonts.js";
 import { copyAsVector } from "./vector.js";
 import { makeView } from "./view.js";
@@ -86,6 +87,19 @@ async function pngFile(picture) {
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
+// A phone saves a picture that is pressed and held, unless its address is a blob's.
+function offerToHold(file, alt) {
+  const reader = new FileReader();
+  reader.onload = () => {
+    const dialog = html("dialog", { class: "eb-picture", onclose: () => dialog.remove() },
+      html("p", {}, tr("If no file arrives, press and hold this picture, or right-click it, to save it.")),
+      html("img", { src: reader.result, alt }),
+      html("div", { class: "eb-row" }, button(tr("Close"), () => dialog.close())));
+    document.querySelector("article").appendChild(dialog).showModal();
+  };
+  reader.readAsDataURL(file);
+}
+
 // The figure has its pack and root, and scene(), state() and say(text). Gives the button with its menu.
 export function makeSaving(figure, signal) {
   const { pack, root } = figure;
@@ -96,9 +110,9 @@ export function makeSaving(figure, signal) {
     try {
       const picture = await drawSheet(pack, figure.scene(), settingsOf(pack, figure.state()), getComputedStyle(root).fontFamily);
       picture.prepend(svg("desc", {}, pack.description));
-      const href = URL.createObjectURL(await makeFile(picture));
-      html("a", { href, download: `${pack.name}.${ending}` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60000);
+      const file = await makeFile(picture);
+      download(file, `${pack.name}.${ending}`);
+      if (mayNotDownload()) offerToHold(ending === "png" ? file : await pngFile(picture), pack.description);
     } catch (error) {
       figure.say(tr("The image could not be saved. The browser reports: “{reason}”", { reason: error.message }));
     }

@@ -1,8 +1,12 @@
-// The homework page's form: a seed, its sheet, and a box for each answer. Python marks them.
+// The homework page's form: a seed, its sheet, and a box for each answer. Python marks them,
+// but a printed sheet's boxes and handing in do without it.
 import { html, setText } from "../../../display/web/dom.js";
 import { tr } from "../../../display/web/words.js";
+import { makeCopier } from "./copying.js";
 import { python } from "./python.js";
 import { NOT_SAVED, entryFor, entryIds, hasUnsavedWork, isHomeworkEntry, onStorageChange } from "./storage.js";
+import { canonical, safeName } from "./student.js";
+import { writeText } from "./texts.js";
 
 // An answer's id is "answer|seed|key". A key holds no bar, but a seed may.
 const answerId = (seed, key) => `answer|${seed}|${key}`;
@@ -29,12 +33,32 @@ export function homeworkCells() {
   });
 }
 
+// The number in the form if it has answers, and otherwise one that has.
+export function numberAnswered() {
+  const typed = entryFor("seed").value.text;
+  const answered = entryIds().filter((id) => entryFor(id).value.text).map((id) => partsOfAnswerId(id)[0]?.replace(PAPER, "")).filter(Boolean);
+  return answered.includes(canonical(typed)) ? typed : answered[0];
+}
+
+// The answers to one sheet as a text, which book/homework/texts.py reads.
+function handIn(number, printed, exercises) {
+  const answer = ({ key }) => entryFor(answerId((printed ? PAPER : "") + canonical(number), key)).value.text?.trim() ?? "";
+  const [answers, code, time] = [exercises.flatMap(({ blanks }) => blanks.map(answer)), printed ? answer(SHEET_CODE) : null, Date.now()];
+  const count = answers.filter(Boolean).length;
+  if (!count) return { remark: tr("This sheet has no answers yet.") };
+  const bytes = new TextEncoder().encode(JSON.stringify([number, code, time, ...answers]));
+  return {
+    text: writeText("ANSWERS", number, `SHEET ${printed ? safeName(code).toUpperCase() || "PAPER" : "WEB"}`, time, bytes),
+    remark: code === "" ? tr("It has no sheet code. Type the code, and copy again.") : tr("Send it to your teacher. Answers in it: {count}.", { count }),
+  };
+}
+
 // Turns the form to the sheet that a file answers, given the ids of its entries. That need not be
 // the sheet that was open when the file was made.
 export function chooseLoadedSheet(ids) {
   if (!ids.some(isHomeworkEntry)) return;
   const answered = ids.map((id) => partsOfAnswerId(id)[0]).filter(Boolean);
-  const typed = (entryFor("seed").value.text ?? "").normalize("NFKC").replace(/\s/g, "").toUpperCase().replace(/^0+(?=\d+$)/, "");
+  const typed = canonical(entryFor("seed").value.text);
   const open = ids.includes("paper") ? PAPER + typed : typed;
   const chosen = [open, PAPER + typed, typed].find((one) => answered.includes(one)) ?? answered[0] ?? open;
   const seed = chosen.replace(PAPER, "");
@@ -77,18 +101,18 @@ function makeBlank(seed, { key, label, options, marked }, onChange = () => {}) {
   return { key, row, field, mark };
 }
 
-function makeExercise(seed, exercise, place) {
+function makeExercise(typed, exercise, place, written) {
   const [question, status] = [html("div"), html("p", { class: "eb-status", role: "status" })];
-  question.innerHTML = exercise.html;
-  const blanks = exercise.blanks.map((blank) => makeBlank(seed, blank, () => setText(status, "")));
+  question.innerHTML = written;
+  const blanks = exercise.blanks.map((blank) => makeBlank(canonical(typed), blank, () => setText(status, "")));
   async function check(event) {
     event.preventDefault();
     const answers = Object.fromEntries(blanks.map(({ key, field }) => [key, field.value]));
     try {
-      const sheet = await python.ask("homework", { seed, answers }, { onProgress: (text) => setText(status, text) });
-      const marks = sheet.exercises[place].blanks;
+      const sheet = await python.ask("homework", { seed: typed, answers }, { onProgress: (text) => setText(status, text) });
+      const { marks } = sheet[place];
       blanks.forEach((blank, i) => blank.field.value === answers[blank.key] && blank.mark(marks[i]));
-      const marked = marks.filter((mark) => mark.marked);
+      const marked = marks.filter((_, i) => exercise.blanks[i].marked);
       setText(status, tr("Answers that are right: {right} of {count}.", { right: marked.filter(({ outcome }) => outcome === "right").length, count: marked.length }));
     } catch (error) {
       setText(status, error.message);
@@ -106,7 +130,7 @@ function makePaperForm(seed, exercises) {
   return [
     part(html("p", {}, tr("Copy the code from the top of your printed sheet, and then your answers. Leave out any exercise that is not on it.")), rows([SHEET_CODE])),
     ...exercises.map(({ title, blanks }) => part(html("p", {}, html("b", {}, title)), rows(blanks))),
-    html("p", {}, tr("Your teacher marks these answers. To hand them in, press “Download my work” at the end of the page.")),
+    html("p", {}, tr("Your teacher marks these answers. To hand them in, press “Copy my answers” and send the text.")),
   ];
 }
 
@@ -122,6 +146,9 @@ export function addHomeworkForm(cell) {
   } });
   let wanted = null; // the sheet that is shown, or on its way
 
+  const handing = html("div", { class: "eb-box", hidden: "" },
+    makeCopier(tr("Copy my answers"), () => handIn(field.value.trim(), paper.checked, cell.exercises), { "data-hand-in": "" }));
+
   async function openSheet() {
     const [typed, printed] = [field.value.trim(), paper.checked];
     if (wanted?.typed === typed && wanted.printed === printed) return;
@@ -130,13 +157,12 @@ export function addHomeworkForm(cell) {
     sheet.replaceChildren(); // or answers would be typed into the other sheet's form
     cell.root.hidden = Boolean(typed) || printed; // or the sample would pass for this student's sheet
     say(printed && !typed ? tr("Type your student number, and press “Get my sheet”.") : "");
+    handing.hidden = !typed;
     if (!typed) return;
     try {
-      await python.start(say);
+      const questions = !printed && await python.ask("homework", { seed: typed, answers: {} }, { onProgress: say });
       if (wanted !== asked) return;
-      const { seed, exercises } = await python.ask("homework", { seed: typed, answers: {} });
-      if (wanted !== asked) return;
-      const parts = printed ? makePaperForm(seed, exercises) : exercises.map((one, place) => makeExercise(seed, one, place));
+      const parts = printed ? makePaperForm(canonical(typed), cell.exercises) : cell.exercises.map((one, place) => makeExercise(typed, one, place, questions[place].html));
       sheet.replaceChildren(html("p", {}, html("b", {}, tr("Homework for {seed}", { seed: typed }))), ...parts);
       document.dispatchEvent(new Event("ensemble-output"));
       say("");
@@ -163,5 +189,5 @@ export function addHomeworkForm(cell) {
     html("form", { class: "eb-box", onsubmit: getSheet },
       html("div", { class: "eb-row" }, html("label", {}, tr("Your student number"), " ", field), html("button", { class: "eb-run" }, tr("Get my sheet"))),
       html("label", {}, paper, " ", tr("My teacher gave me a printed sheet")), status),
-    sheet, warning));
+    sheet, warning, handing));
 }

@@ -10,7 +10,7 @@ const LANGUAGE_CELL = "language"; // the id of the cell with which a translated 
 const joined = (source) => [source].flat().join("").replace(/\r\n?/g, "\n");
 
 // `added` lists cells to put at the end, each with its cell_type and source.
-export function toNotebook(book, cells, added) {
+export function toNotebook(book, cells, added, number) {
   const notebook = structuredClone(book);
   const last = added.map((cell, i) => ({
     id: `my-work-${i + 1}`, metadata: {}, ...cell, ...(cell.cell_type === "code" && { execution_count: null, outputs: [] }),
@@ -26,7 +26,7 @@ export function toNotebook(book, cells, added) {
   const others = entryIds().filter((id) => !(id in bases) && entryFor(id).value.text !== undefined);
   const work = Object.fromEntries(others.map((id) => [id, { text: entryFor(id).value.text, base: entryFor(id).value.base }]));
   const languages = Object.fromEntries(cells.map((cell) => [cell.id, cell.inDoubt ? [] : [LANGUAGE]]));
-  notebook.metadata.ensemble_book = { format: NOTEBOOK_FORMAT, page: PAGE, saved: new Date().toISOString(), bases, work, languages };
+  notebook.metadata.ensemble_book = { format: NOTEBOOK_FORMAT, page: PAGE, saved: new Date().toISOString(), number, bases, work, languages };
   return notebook;
 }
 

@@ -6,7 +6,7 @@ import { carriedForward, isEarlierMark } from "./earlier.js";
 import { PAGE, entryFor } from "./storage.js";
 import { tr } from "../../../display/web/words.js";
 
-const STEP_STATES = {
+export const STEP_STATES = {
   holds: { sign: "✓", words: tr("This step holds.") },
   fails: { sign: "✗", words: tr("This step fails.") },
   open: { sign: "○", words: tr("This step is not checked yet.") },

@@ -5,11 +5,15 @@ import { carriedForward } from "./earlier.js";
 import { tr } from "../../../display/web/words.js";
 
 const FORMAT = 1;
+const ASKED_KEY = "ensemble-asked-to-keep";
 export const BOOK_KEY = `ensemble-book|${new URL(document.querySelector('meta[name="ensemble-root"]').content, location.href).pathname}|`;
 export const PAGE = DOCUMENTATION_OPTIONS.pagename.split("/").at(-1);
 export const LANGUAGE = document.documentElement.lang.split("-")[0];
 const [PAGE_KEY, CLEARED_KEY] = [`${BOOK_KEY}${PAGE}|`, `${BOOK_KEY}cleared`];
-export const NOT_SAVED = tr("This browser is not keeping your work, because its storage is full or blocked. Press “Download my work” at the end of the page before you leave.");
+export const NOT_SAVED = tr("This browser is not keeping your work, because its storage is full or blocked. Before you leave, download or copy it under “Your work”, at the end of the page.");
+
+// Firefox gives each page that is opened as a file a storage of its own.
+export const PAGES_APART = location.protocol === "file:" && navigator.userAgent.includes("Firefox/");
 
 export const isHomeworkEntry = (id) => id === "seed" || id === "paper" || id.startsWith("answer|");
 
@@ -49,6 +53,18 @@ export function storedOn(page, id) {
   }
 }
 
+// Asks that the storage is not cleared to make room. Firefox puts that to the reader, so a tab asks
+// once, and only when they have typed something.
+export function askToKeep() {
+  try {
+    if (!sessionStorage.getItem(ASKED_KEY)) navigator.storage.persist().catch(() => {});
+    sessionStorage.setItem(ASKED_KEY, "yes");
+  } catch {
+    // Plain http has no navigator.storage.
+  }
+}
+
+const isEmpty = ({ text, earlier, verdict }) => text === undefined && !earlier.length && !verdict;
 const otherThan = (text, versions) => [...new Set(versions)].filter((one) => one !== undefined && one !== text);
 export const languagesIn = (record, key) => Array.isArray(record?.[key]) ? record[key] : [];
 
@@ -60,8 +76,9 @@ class Entry {
   #stored = null; // what the storage held when this tab last read or wrote it
   #ownText; // the text that this tab opened with, or last wrote
 
-  constructor(id) {
-    this.key = PAGE_KEY + id;
+  constructor(id, page = PAGE) {
+    this.key = `${BOOK_KEY}${page}|${id}`;
+    this.page = page;
     this.isCode = !isHomeworkEntry(id);
     this.#read();
     this.#ownText = this.value.text;
@@ -78,12 +95,27 @@ class Entry {
     this.#change((now) => {
       const displaced = keep || now.text !== this.#ownText ? now.text : undefined;
       this.#ownText = text;
+      if (text) askToKeep();
       return {
         text,
         base: text === undefined ? undefined : base,
         baseLanguage: text === undefined || !this.isCode ? undefined : base === now.base ? now.baseLanguage : baseLanguage,
         earlier: otherThan(text, [...now.earlier, displaced]),
         languages: [now.text, ...now.earlier].includes(text) ? now.languages : { ...now.languages, [markOf([text])]: languages },
+      };
+    });
+  }
+
+  // Takes the value that another browser has. Every text that either of them has is kept.
+  takeIn(theirs) {
+    this.#change((now) => {
+      const shown = theirs.text === undefined && now.text !== undefined ? now : theirs;
+      this.#ownText = shown.text;
+      return {
+        text: shown.text, base: shown.base, baseLanguage: shown.baseLanguage,
+        verdict: shown.verdict ?? now.verdict,
+        earlier: otherThan(shown.text, [...theirs.earlier, ...now.earlier, now.text]),
+        languages: { ...theirs.languages, ...now.languages },
       };
     });
   }
@@ -122,9 +154,9 @@ class Entry {
       // The storage is blocked.
     }
     if (this.#stored === before) return false;
-    const [mine, theirs] = [this.value, parseEntry(this.#stored, this.isCode)];
+    const [mine, theirs] = [this.value, parseEntry(this.#stored, this.isCode, this.page)];
     if (!this.unsaved) this.value = theirs;
-    else if (theirs.text !== parseEntry(before, this.isCode).text) {
+    else if (theirs.text !== parseEntry(before, this.isCode, this.page).text) {
       this.value = { ...theirs, earlier: otherThan(theirs.text, [...theirs.earlier, ...mine.earlier, mine.text]), languages: { ...mine.languages, ...theirs.languages } };
     }
     return true;
@@ -135,7 +167,7 @@ class Entry {
     const value = (this.value = { ...this.value, ...changesTo(this.value) });
     const marks = otherThan(undefined, [value.text, ...value.earlier]).map((text) => markOf([text]));
     value.languages = this.isCode ? Object.fromEntries(marks.map((mark) => [mark, languagesIn(value.languages, mark)])) : undefined;
-    const stored = value.text === undefined && !value.earlier.length && !value.verdict ? null : JSON.stringify({ v: FORMAT, ...value });
+    const stored = isEmpty(value) ? null : JSON.stringify({ v: FORMAT, ...value });
     try {
       if (stored) localStorage.setItem(this.key, stored);
       else localStorage.removeItem(this.key);
@@ -157,6 +189,35 @@ export const entryFor = (id) => entries.get(id) ?? entries.set(id, new Entry(id)
 export const entryIds = () => [...new Set([...storedKeys(PAGE_KEY).map((key) => key.slice(PAGE_KEY.length)), ...entries.keys()])].sort();
 
 export const pagesWithWork = () => [...new Set(storedKeys(BOOK_KEY).map((key) => key.slice(BOOK_KEY.length).split("|")[0]))].sort();
+
+// Pages whose work is not in entries. Each has all(), which gives its values by id, and takeIn(values).
+export const otherPages = new Map();
+const entryOn = (page, id) => (page === PAGE ? entryFor(id) : new Entry(id, page));
+
+// By page and then by id, with what this tab could not store.
+export function allWork() {
+  const ofEntries = (page) => {
+    const prefix = `${BOOK_KEY}${page}|`;
+    const ids = page === PAGE ? entryIds() : storedKeys(prefix).map((key) => key.slice(prefix.length));
+    return Object.fromEntries(ids.map((id) => [id, entryOn(page, id).value]).filter(([, value]) => !isEmpty(value)));
+  };
+  const pages = [PAGE, ...pagesWithWork(), ...otherPages.keys()].map((page) => [page, otherPages.get(page)?.all() ?? ofEntries(page)]);
+  return Object.fromEntries(pages.filter(([, values]) => Object.keys(values).length));
+}
+
+// Adds what allWork gave in another browser, and says whether all of it is stored.
+export function takeIn(work) {
+  askToKeep();
+  return Object.entries(work).flatMap(([page, values]) => {
+    if (otherPages.has(page)) return otherPages.get(page).takeIn(values);
+    if (values.seed && !values.paper) entryOn(page, "paper").setText(undefined); // so that their sheet opens
+    return Object.entries(values).map(([id, value]) => {
+      const entry = entryOn(page, id);
+      entry.takeIn(value);
+      return !entry.unsaved;
+    });
+  }).every(Boolean);
+}
 
 function startAfresh() {
   entries.clear();

@@ -1,19 +1,25 @@
-// The box at the end of a page: download the work, load it back, clear it, and see what is left of
+// The box at the end of a page: download or copy the work, load it, clear it, and see what is left of
 // cells that the book no longer has.
 import { button, html, setText } from "../../../display/web/dom.js";
+import { mayNotDownload } from "../../../display/web/files.js";
 import { tr } from "../../../display/web/words.js";
 import { codeBlock } from "./editor.js";
-import { chooseLoadedSheet, homeworkCells } from "./homework.js";
+import { chooseLoadedSheet, homeworkCells, numberAnswered } from "./homework.js";
+import { makeLabHandIn } from "./labs.js";
+import { makeMoving } from "./moving.js";
 import { fromNotebook, toNotebook } from "./notebook.js";
-import { NOT_SAVED, PAGE, clearAllWork, entryFor, entryIds, hasUnsavedWork, isHomeworkEntry, onStorageChange, pagesWithWork } from "./storage.js";
+import { NOT_SAVED, PAGE, PAGES_APART, clearAllWork, entryFor, entryIds, hasUnsavedWork, isHomeworkEntry, onStorageChange, pagesWithWork } from "./storage.js";
+import { studentNumber } from "./student.js";
 
 const LARGEST_NOTEBOOK = 20; // MB
-const KEPT = tr("What you type on this page is kept in this browser, on this device. A browser may clear it, so download a copy to keep or to hand in.");
-const CLEAR = tr("Remove your code and answers from every page of this book, in this browser? This cannot be undone. A download holds only the page that it was made on.");
+const KEPT = tr("What you type on this page is kept in this browser, on this device. A browser may clear it, so keep a copy.");
+const CLEAR = PAGES_APART ? tr("Remove your code and answers from this page, in this browser? This cannot be undone.")
+  : tr("Remove your code and answers from every page of this book, in this browser? This cannot be undone. A download holds only the page that it was made on.");
 
 export function makeWorkBox(book, cells) {
   const [state, leftovers] = [html("p"), html("div")];
   const status = html("p", { role: "status", class: "eb-status" });
+  const moving = makeMoving(status);
   const textsOf = (id) => [entryFor(id).value.text, ...entryFor(id).value.earlier].filter((text) => text !== undefined);
   const placeless = () => entryIds().filter((id) => !isHomeworkEntry(id) && !cells.some((cell) => cell.id === id) && textsOf(id).length);
 
@@ -22,8 +28,9 @@ export function makeWorkBox(book, cells) {
     const quoted = [...solutions, ...placeless().flatMap(textsOf)].map((text) => text.replace(/^/gm, "    "));
     const heading = tr("## My other code\n\nThis is from solutions that I changed, and from cells that the page does not have.");
     const added = [...homeworkCells(), ...quoted.length ? [{ cell_type: "markdown", source: [heading, ...quoted].join("\n\n---\n\n") }] : []];
-    const file = new Blob([JSON.stringify(toNotebook(book, cells, added), null, 1)], { type: "application/x-ipynb+json" });
-    html("a", { href: URL.createObjectURL(file), download: `${PAGE}-my-work.ipynb` }).click();
+    const number = numberAnswered() ?? studentNumber();
+    const file = new Blob([JSON.stringify(toNotebook(book, cells, added, number), null, 1)], { type: "application/x-ipynb+json" });
+    moving.save(file, `${PAGE}*-my-work.ipynb`, number);
   }
 
   const chooser = html("input", { type: "file", hidden: "", onchange: async () => {
@@ -55,14 +62,16 @@ export function makeWorkBox(book, cells) {
   document.querySelector(".dropdown-download-buttons .dropdown-menu")
     ?.prepend(html("li", {}, button(tr("My work, as a notebook"), download, { class: "btn btn-sm dropdown-item" })));
   document.querySelector(".btn-download-source-button .btn__text-container")?.replaceChildren(tr("The notebook without my work"));
+  document.querySelector(".btn-download-source-button")?.addEventListener("click", () => mayNotDownload() && moving.warn());
   refresh();
 
-  return html("aside", { class: "eb-work eb-box", id: "your-work", "aria-label": tr("Your work") },
+  const steps = cells.filter((cell) => cell.tags.includes("step"));
+  return html("div", {}, steps.length > 0 && makeLabHandIn(cells, steps), html("aside", { class: "eb-work eb-box", id: "your-work", "aria-label": tr("Your work") },
     html("p", {}, html("b", {}, tr("Your work"))), state,
     html("div", { class: "eb-row" },
       button(tr("Download my work"), download),
       button(tr("Load my work"), () => chooser.click()),
       button(tr("Clear all my work"), () => confirm(tr("{question}\n\nThese pages have work: {pages}", { question: CLEAR, pages: pagesWithWork().join(", ") || "–" })) && clearAllWork())),
-    chooser, status, leftovers,
-    html("p", { id: "eb-keys", class: "eb-note" }, tr("In a cell, Shift+Enter runs it and Tab indents. To leave it by keyboard, press Escape and then Tab.")));
+    chooser, status, moving.parts, leftovers,
+    html("p", { id: "eb-keys", class: "eb-note" }, tr("In a cell, Shift+Enter runs it and Tab indents. To leave it by keyboard, press Escape and then Tab."))));
 }

@@ -1,7 +1,7 @@
 // The record of the reader's practice, among their saved work. Every page and tab shares it.
 import { html, setText } from "../../../../display/web/dom.js";
 import { tr } from "../../../../display/web/words.js";
-import { BOOK_KEY, storedKeys } from "../../../run_in_browser/page/storage.js";
+import { BOOK_KEY, askToKeep, otherPages, storedKeys } from "../../../run_in_browser/page/storage.js";
 import { isRecord } from "./shapes.js";
 
 const PREFIX = `${BOOK_KEY}practice|`;
@@ -47,6 +47,7 @@ export const now = () => [...records.values()].reduce((latest, { time }) => Math
 export function keep(pairs) {
   for (const [id, record] of pairs) {
     records.set(id, record);
+    if (Object.keys(record.typed ?? {}).length) askToKeep();
     try {
       localStorage.setItem(PREFIX + id, JSON.stringify({ ...record, v: 1 }));
       unsaved.delete(id);
@@ -56,6 +57,23 @@ export function keep(pairs) {
   }
   tell();
 }
+
+// Of two records with one id, the later is kept, but another exam never ends one that is under way.
+// Gives how many were new.
+export function keepLater(pairs) {
+  const stays = (here, { time, started }) => here && (here.time >= time || (here.started !== started && !here.handed));
+  const later = pairs.filter(([id, record]) => isRecord(id, record) && !stays(records.get(id), record));
+  keep(later);
+  return later.length;
+}
+
+otherPages.set("practice", {
+  all: () => Object.fromEntries(records),
+  takeIn(values) {
+    keepLater(Object.entries(values));
+    return !unsaved.size;
+  },
+});
 
 // `changesTo` is given the record as it now stands, and the time. It may give nothing.
 export function change(id, changesTo) {
