@@ -119,9 +119,7 @@ def test_the_notice_needs_no_deferred_script_and_is_only_where_it_is_true(browse
                 assert [words in text for text in notice.all_inner_texts()] == [True] * bool(words)
 
 
-def test_the_whole_books_work_moves_to_another_copy_and_destroys_nothing(
-    new_page, book, site, tmp_path
-):
+def test_the_whole_books_work_moves_to_another_copy_and_destroys_nothing(new_page, book, site):
     old, new = new_page(), new_page()
     old.add_init_script("navigator.storage.persist = async () => (window.asked = true)")
     cells = Cells(old, f"{book}/lab-adaboost.html")
@@ -137,9 +135,8 @@ def test_the_whole_books_work_moves_to_another_copy_and_destroys_nothing(
     old.goto(f"{book}/practice.html")
     text = copy_all(old)
 
-    (tmp_path / "newer").symlink_to(site)
-    with served(tmp_path) as host:
-        cells = Cells(new, f"{host}/newer/chapters/lab-adaboost.html")
+    with served(site) as host:
+        cells = Cells(new, f"{host}/chapters/lab-adaboost.html")
         for step in (1, 2):
             cells.step(step).get_by_role("textbox").fill(f"# here {step}")
         before = stored(new)
@@ -159,7 +156,7 @@ def test_the_whole_books_work_moves_to_another_copy_and_destroys_nothing(
         expect(cells.step(2).get_by_role("textbox")).to_have_value("# here 2")
         after = stored(new)
     for name, value in others.items():
-        moved = json.loads(after[name.replace("/course/book/", "/newer/")])
+        moved = json.loads(after[name.replace("/course/book/", "/")])
         assert json.loads(value).items() <= moved.items()
 
 

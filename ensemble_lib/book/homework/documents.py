@@ -41,7 +41,7 @@ def _worksheets(contents: bytes) -> dict[str, str]:
         sheets = load_workbook(io.BytesIO(contents), read_only=True, data_only=True).worksheets
     words = {}
     for sheet in (sheet for sheet in sheets if sheet.sheet_state == "visible"):
-        sheet.reset_dimensions()  # type: ignore[attr-defined]
+        sheet.reset_dimensions()
         rows = (" ".join(str(cell) for cell in row if cell is not None) for row in sheet.values)
         # A workbook writes a carriage return as _x000D_.
         lines = (re.sub(r"\n|_x00[01][\dA-F]_", " ", row) for row in rows)
