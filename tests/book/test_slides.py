@@ -7,6 +7,7 @@ import zipfile
 import pytest
 from driving import Shown
 from lxml import etree
+from playwright.sync_api import expect
 from pptx import Presentation
 from slide_faults import faults_in
 
@@ -97,6 +98,23 @@ def test_a_slide_that_overflows_is_noticed(new_page, folder):
     open_deck(page := new_page(1280, 720), folder / "lecture-2.html")
     page.evaluate("document.querySelector('.body p').append(' many words'.repeat(200))")
     assert any("overflows" in fault for fault in faults_in(page))
+
+
+def test_with_no_script_a_deck_reads_as_one_page(new_page, folder):
+    (page := new_page(java_script_enabled=False)).goto((folder / "short-1.html").as_uri())
+    assert page.locator("h2:visible").count() == page.locator("h2").count() > 20
+    assert page.locator(".equation .katex-html").last.is_visible()
+
+
+def test_the_speakers_window_has_each_formula_once(new_page, folder, decks):
+    open_deck(page := new_page(1280, 720), folder / "short-1.html")
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    notes = [slide.html.partition('class="notes"')[2] for slide in decks["short-1"].slides]
+    place = next(place for place, text in enumerate(notes) if r"\(" in text)
+    page.evaluate(f"Reveal.slide({place})")
+    expect(opened.value.locator("math:visible")).to_have_count(notes[place].count(r"\("))
+    assert opened.value.locator(".katex-html").count() == 0
 
 
 def test_a_clicker_steps_through_a_figures_rounds_even_after_a_slider_is_touched(

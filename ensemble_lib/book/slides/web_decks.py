@@ -8,6 +8,7 @@ from pathlib import Path
 from ensemble_lib.base.words import LANGUAGES, language
 from ensemble_lib.book.site.build import Built
 from ensemble_lib.book.site.formulas.typesetting import FORMULA, typeset
+from ensemble_lib.book.site.gate import gate
 from ensemble_lib.book.site.stored_figures import StoredFigures
 from ensemble_lib.book.slides.decks import Deck
 from ensemble_lib.book.system.bundler import bundled
@@ -26,10 +27,10 @@ STYLES = ("reveal/reveal", "arimo/400", "arimo/700", "arimo/400-italic", "katex/
 SCRIPTS = ("reveal/reveal", "reveal/notes", "deck")
 WITH_TEX = r'\g<start> data-tex="\g<tex>">\g<delimited>'  # PowerPoint's equations are made from it
 PAGE = """<!doctype html>
-<html lang="{language}"><head><meta charset="utf-8"><title>{title}</title>
+<html lang="{language}"><head><meta charset="utf-8">{gate}<title>{title}</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="assets/melon.svg">{styles}</head>
-<body><div class="reveal"><div class="slides">
+<body><div id="deck"><div class="slides">
 {slides}
 </div></div>
 <script type="application/json" id="packs">{packs}</script>{scripts}</body></html>
@@ -46,6 +47,7 @@ def web_decks(built: Built, decks: list[Deck], figures: StoredFigures) -> Files:
 def _page(deck: Deck, figures: StoredFigures) -> str:
     return PAGE.format(
         language=LANGUAGES[language()],
+        gate=gate(),
         title=escape(deck.title),
         styles="".join(f'<link rel="stylesheet" href="assets/{name}.css">' for name in STYLES),
         slides="\n".join(FORMULA.sub(WITH_TEX, slide.html) for slide in deck.slides),

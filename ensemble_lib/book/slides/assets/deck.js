@@ -36,15 +36,19 @@ async function addFigure(holder) {
 }
 
 // A clicker sends these keys, and they must work after a slider has taken the focus.
-addEventListener("keydown", (event) => {
+function takeClicker(event) {
   const go = { PageDown: Reveal.next, PageUp: Reveal.prev }[event.key];
   if (!go) return;
   event.preventDefault();
   event.stopPropagation();
   go();
-}, { capture: true });
+}
 
 async function start() {
+  document.getElementById("deck").classList.add("reveal");
+  // The speaker's window has none of these style sheets, so its formulas are only their MathML.
+  for (const drawn of document.querySelectorAll(".notes .katex-html")) drawn.remove();
+  addEventListener("keydown", takeClicker, { capture: true });
   await Promise.all(["1em", "bold 1em"].map((face) => document.fonts.load(`${face} Arimo, "Book Chinese"`, "aα瓜")));
   await Promise.all([...document.fonts].filter((face) => face.family.includes("Formula_")).map((face) => face.load()));
   const followers = await Promise.all([...document.querySelectorAll("[data-steps]")].map(addFigure));
@@ -63,6 +67,5 @@ async function start() {
   document.documentElement.dataset.deck = "ready";
 }
 
-// The speaker's window has none of these style sheets, so its formulas are only their MathML.
-for (const drawn of document.querySelectorAll(".notes .katex-html")) drawn.remove();
-start();
+// In a browser that is too old, the slides stay one long page.
+if (document.documentElement.classList.contains("eb-scripts")) start();
