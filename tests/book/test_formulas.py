@@ -88,7 +88,8 @@ def test_the_fonts_are_small_and_keep_to_their_licence(built):
 
 def test_no_page_is_left_with_tex_or_mathjax(site):
     for file in site.rglob("*.html"):
-        assert not re.search(r'class="math .*?>(?!<span class="katex)', file.read_text("utf-8"))
+        left = re.findall(r'class="math [^>]*>(?!<span class="katex)', file.read_text("utf-8"))
+        assert left == [], file
     assert not list(site.rglob("*mathjax*"))
 
 

@@ -16,7 +16,7 @@ from ensemble_lib.book import BookError
 from ensemble_lib.book.markup.quotations import Chapters, steps_of
 from ensemble_lib.book.site.publish import publish
 from ensemble_lib.book.site.stored_figures import StoredFigures
-from ensemble_lib.book.slides.decks import Deck, read_decks
+from ensemble_lib.book.slides.decks import Deck, Slide, read_decks
 from ensemble_lib.book.slides.layout import Measurer, open_deck
 from ensemble_lib.book.slides.making import web_slides
 from ensemble_lib.book.slides.office_math import Formulas
@@ -106,15 +106,14 @@ def test_with_no_script_a_deck_reads_as_one_page(new_page, folder):
     assert page.locator(".equation .katex-html").last.is_visible()
 
 
-def test_the_speakers_window_has_each_formula_once(new_page, folder, decks):
-    open_deck(page := new_page(1280, 720), folder / "short-1.html")
+def test_the_speakers_window_has_each_formula_once(new_page, built, figures, tmp_path):
+    notes = r'<aside class="notes"><p>Say <span class="math inline">\(x^2\)</span>.</p></aside>'
+    deck = Deck("one", "One", [Slide(f"<section><h2>A slide</h2>{notes}</section>")])
+    publish(web_decks(built, [deck], figures), tmp_path)
+    open_deck(page := new_page(1280, 720), tmp_path / "one.html")
     with page.expect_popup() as opened:
         page.keyboard.press("s")
-    notes = [slide.html.partition('class="notes"')[2] for slide in decks["short-1"].slides]
-    place = next(place for place, text in enumerate(notes) if r"\(" in text)
-    page.evaluate(f"Reveal.slide({place})")
-    expect(opened.value.locator("math:visible")).to_have_count(notes[place].count(r"\("))
-    assert opened.value.locator(".katex-html").count() == 0
+    expect(opened.value.locator(".speaker-controls-notes .value")).to_have_text("Say x2.")
 
 
 def test_a_clicker_steps_through_a_figures_rounds_even_after_a_slider_is_touched(
