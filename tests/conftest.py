@@ -10,6 +10,9 @@ from ensemble_lib.base.shipped import shipped_root
 from ensemble_lib.book.site.build import building, work_folder
 from ensemble_lib.book.system.chromium import launch
 
+#: A service worker would answer before `page.route` does. test_offline.py allows it.
+NO_WORKER = {"service_workers": "block"}
+
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
@@ -72,7 +75,8 @@ def new_page(browser):
     """Opens pages, each as a reader who has never been here."""
 
     def open_page(width=1280, height=900, **options):
-        context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        viewport = {"width": width, "height": height}
+        context = browser.new_context(viewport=viewport, **NO_WORKER | options)
         return opened.enter_context(watched(opened.enter_context(context)))
 
     with ExitStack() as opened:
@@ -87,7 +91,7 @@ def page(new_page):
 @pytest.fixture(scope="module")
 def window(browser, book):
     """While one tab runs Python, the browser does not compile it again for the others."""
-    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+    with browser.new_context(viewport={"width": 1280, "height": 900}, **NO_WORKER) as context:
         (first := context.new_page()).goto(f"{book}/00-start.html")
         first.evaluate("ensemblePython.start().then(() => {})")
         yield context

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ensemble_lib.base.shipped import PACKAGE, shipped_root
 from ensemble_lib.base.words import compiled, translations
-from ensemble_lib.book import BookError
+from ensemble_lib.book import BookError, say
 from ensemble_lib.book.system.downloads import PINNED, cache_folder, node
 from ensemble_lib.book.system.files import Files, unzipped, write_whole, zipped
 
@@ -63,7 +63,7 @@ def _interpreter() -> Files:
     try:
         bytecode = _bytecode(parts)
     except BookError as error:
-        print(f"Python will start more slowly in the page: it was not compiled. {error}")
+        say("Python will start more slowly in the page: it was not compiled. {}", error)
         return _packed(parts)
     for archive in ("python_stdlib.zip", "packages.zip"):
         files = unzipped(parts[archive])
