@@ -4,7 +4,7 @@ import re
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler
-from urllib.parse import unquote, urlparse
+from urllib.parse import quote, unquote, urlparse
 
 from ensemble_lib.book.site.offline import LIST, WORKER, with_offline
 from ensemble_lib.book.site.serve import TYPES, Server
@@ -46,7 +46,7 @@ class Host(BaseHTTPRequestHandler):
         elif fault == "portal":
             self.answer(200, b"<!doctype html><html><p>Log in</p></html>", "text/html")
         elif fault == "pretty" and name == path and path.endswith(".html"):
-            self.answer(308, Location=path.removesuffix(".html").removesuffix("index"))
+            self.answer(308, Location=quote(path).removesuffix(".html").removesuffix("index"))
         elif fault != "cut":
             self.send_file(name) if name else self.answer(404)
 
@@ -55,7 +55,7 @@ class Host(BaseHTTPRequestHandler):
         if self.headers["If-None-Match"] == tag:
             return self.answer(304)
         self.server.sent.append(name)
-        kind = TYPES.guess_type(name)[0] or "application/octet-stream"
+        kind = TYPES.get(name[name.rfind(".") :], "application/octet-stream")
         self.answer(200, self.server.files[name], kind, ETag=tag)
 
     def answer(self, status, body=b"", kind="text/plain", **more):

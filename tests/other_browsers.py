@@ -1,4 +1,4 @@
-"""`make browsers`: a slider, a drag, a practice problem and a whole lab, in Firefox and in WebKit.
+"""`make browsers`: the book in Firefox and in WebKit, from a server, from its zip and offline.
 
 They are driven by Selenium, on Linux. docs/architecture.md says what to install.
 """
@@ -8,12 +8,17 @@ import json
 import os
 import re
 import shutil
+import subprocess
 
 import pytest
+from driving import COMMAND
+from hosts import files_of, hosting, release
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
+
+from ensemble_lib.checks.homework import homework
 
 os.environ["SE_OFFLINE"] = "true"  # Selenium is not to download browsers, nor to report its use
 
@@ -106,8 +111,22 @@ def window(request):
         yield Window(driver)
 
 
-def test_a_slider_and_a_drag(window, book):
-    window.driver.get(f"{book}/00-start.html")
+@pytest.fixture(scope="session")
+def unpacked(tmp_path_factory):
+    """The address of the zip's folder."""
+    folder = tmp_path_factory.mktemp("zip") / "集成学习 第 8 章"
+    subprocess.run([COMMAND, "zip", folder.with_name("book.zip")], check=True)
+    shutil.unpack_archive(folder.with_name("book.zip"), folder)
+    return folder.as_uri()
+
+
+@pytest.fixture(params=["served", "unpacked"])
+def root(request, book, unpacked):
+    return unpacked if request.param == "unpacked" else book.removesuffix("/chapters")
+
+
+def test_a_slider_and_a_drag(window, root):
+    window.driver.get(f"{root}/index.html")
     window.slide_and_drag(window.all("[data-figure]")[0])
 
 
@@ -125,8 +144,8 @@ def test_a_slip_is_named_from_a_file_and_listed_after_a_reload(window, site):
     window.shows(window.all(".eb-mistake")[0], "½")
 
 
-def test_a_lab_wrong_stopped_right_and_reloaded(window, book):
-    window.driver.get(f"{book}/lab-adaboost.html")
+def test_a_lab_wrong_stopped_right_and_reloaded(window, root):
+    window.driver.get(f"{root}/chapters/lab-adaboost.html")
     steps = window.all("[data-cell].tag_step")
     window.type_body(steps[0], "return D[h == f].sum()")
     window.shows(steps[0], "Fails")
@@ -149,3 +168,70 @@ def test_a_lab_wrong_stopped_right_and_reloaded(window, book):
     window.press("Run", cell)
     window.shows(cell, "your own model")
     window.slide_and_drag(window.all("[data-figure]", cell)[0])
+
+
+def test_homework_from_the_zip_is_marked_and_kept(window, unpacked):
+    window.driver.get(f"{unpacked}/chapters/homework.html")
+    form, error = window.all(".eb-homework")[0], str(homework("2024B031").boosting.rounds[0].error)
+    window.centred(window.all("input[type=text]", form)[0]).send_keys("2024B031", Keys.RETURN)
+    window.shows(form, "Homework for 2024B031")
+    window.centred(window.all(".eb-blank input", form)[0]).send_keys(error, Keys.RETURN)
+    window.shows(form, "right: 1 of 11")
+    window.driver.refresh()
+    assert window.all(".eb-blank input")[0].get_property("value") == error
+
+
+def test_a_table_of_ones_own_is_compared_from_the_zip(window, unpacked, tmp_path):
+    rows = [f"{n},{n % 7},{'甲' if n < 20 else '乙'}" for n in range(40)]
+    (table := tmp_path / "table.csv").write_text("\n".join(["a,b,等级", *rows]), "gb18030")
+    window.driver.get(f"{unpacked}/chapters/13-real-data.html")
+    form = window.centred(window.all(".eb-table")[0])
+    window.all("[type=file]", form)[0].send_keys(str(table))
+    window.shows(form, "“table.csv” is ready")
+    window.press("Compare", form)
+    window.shows(window.all("[data-run=done]")[0], "40 rows")
+
+
+def test_from_the_zip_the_editions_share_work_or_the_page_says_that_they_do_not(window, unpacked):
+    window.driver.get(f"{unpacked}/chapters/lab-bagging.html")
+    window.type_body(window.all("[data-cell].tag_step")[0], "return 'mine'")
+    apart = "keeps the work of each page apart" in window.all("#your-work")[0].text
+    window.driver.get(f"{unpacked}/zh/chapters/lab-bagging.html")
+    assert ("'mine'" in window.all(".tag_step textarea")[0].get_property("value")) != apart
+
+
+def test_a_page_visited_once_and_then_the_whole_book_work_offline(window, site):
+    files, driver = files_of(site), window.driver
+    kept = "caches.match(arguments[0], { ignoreSearch: true }).then((one) => arguments[1](!!one))"
+
+    def keep_all():
+        window.until(lambda: driver.execute_script("return document.readyState") == "complete")
+        window.all(".eb-keep > button")[0].click()
+        window.shows(window.all(".eb-keep")[0], "is updated when you next visit")
+
+    with hosting() as host:
+        root = host.put("/book/", release(files, "old"))
+        driver.get(start := f"{root}chapters/00-start.html")
+        for page in (start, f"{root}index.html"):
+            window.until(lambda page=page: driver.execute_async_script(kept, page))
+        host.fail("cut")
+        driver.get(root)
+        window.shows(window.all(".ef-readout")[0], "of 17")
+        driver.get(f"{root}zh/chapters/03-adaboost.html")
+        window.shows(window.all("h1")[0], "尚未保存")
+
+        host.fail(None)
+        driver.get(start)
+        keep_all()
+        host.put("/book/", release(files, "new"))
+        driver.refresh()
+        current = f"{root}offline.json?current"
+        mark = window.all("[name=ensemble-site]")[0].get_attribute("content").split()[0]
+        read = "caches.match(arguments[0]).then((one) => one.json()).then(arguments[1])"
+        window.until(lambda: driver.execute_async_script(read, current) == mark)
+        host.fail("cut")
+        driver.get(f"{root}zh/chapters/practice.html")
+        window.all(".eb-step")
+        assert driver.execute_script("return [...tags]") == ["new"]
+        driver.get(start)
+        window.slide_and_drag(window.all("[data-figure]")[0])

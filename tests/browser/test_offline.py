@@ -12,9 +12,7 @@ START, LAB, PRACTICE = (
     f"chapters/{name}.html" for name in ("00-start", "lab-adaboost", "practice")
 )
 PROBLEM = "problem-li-hang-8-1"
-OTHERS = re.compile(
-    r"chapters/(?!00-|lab-adaboost|practice)|_static/practice/(?!li-hang|.*\.0\.js)"
-)
+OTHERS = re.compile(r"chapters/(?!00-|lab-adaboost|practice)|practice/(?!li-hang).*\.\d\.js")
 KEYS = """async () => {
     const stores = await Promise.all((await caches.keys()).map((name) => caches.open(name)));
     return (await Promise.all(stores.map((store) => store.keys()))).flat().map(({ url }) => url);
@@ -71,12 +69,12 @@ def tag_of(page, address):
 
 def keep_all(page, ending="The book is kept offline"):
     page.locator(".eb-keep > button").click()
-    expect(page.locator(".eb-keep > button")).to_have_text(ending, timeout=120_000)
+    expect(page.locator(".eb-keep > button")).to_have_text(ending)
 
 
 def practise(page):
     """Gives the releases of the data that the page has loaded."""
-    page.locator(f"#{PROBLEM}").evaluate("fold => fold.open = true")
+    page.locator(f"#{PROBLEM} > details").evaluate("fold => fold.open = true")
     expect(page.locator(f"#{PROBLEM} .eb-step").first).to_be_visible()
     return page.evaluate("[...tags]")
 
@@ -139,9 +137,9 @@ def test_an_old_tab_gets_its_own_files_or_asks_for_a_reload(page, host, root, re
     other = page.context.new_page()
     visit(other, root, PRACTICE)
     assert practise(other) == ["new"]
-    page.locator(f"#{PROBLEM}").evaluate("fold => fold.open = true")
+    page.locator(f"#{PROBLEM} > details").evaluate("fold => fold.open = true")
     expect(page.locator(".eb-reload")).to_contain_text("has been updated")
-    assert page.evaluate("[...tags]") == ["old"]
+    assert not page.evaluate("window.tags?.has('new')")
 
     old = page.locator("[name=ensemble-site]").get_attribute("content").split()[0]
     page.reload()

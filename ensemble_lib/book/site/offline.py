@@ -12,7 +12,7 @@ from ensemble_lib.book.system.files import Files
 
 WORKER, LIST = "service-worker.js", "offline.json"
 #: No page needs these. The teacher's kit is for downloading.
-LEFT_OUT = re.compile(r"(^|/)(\.|kit/|locales/|404\.html|manifest\.json|webpack-)|\.(map|inv)$")
+LEFT_OUT = re.compile(r"(^|/)(\.|kit/|locales/|404\.html|manifest\.json)|\.(map|inv)$|macros\.html")
 CHARSET = re.compile(rb'<meta charset="utf-8"[ /]*>')
 CONTENTS = b'<nav class="bd-links'
 #: The button has one line and its note floats, so nothing that they say moves the page.
@@ -39,7 +39,11 @@ def with_offline(site: Files) -> Files:
     listed = {quote(name): [_checksum(file), len(file)] for name, file in files.items()}
     release = _checksum(json.dumps(listed).encode() + Path(__file__).read_bytes())
     megabytes = round(sum(map(len, files.values())) / 1e6)
-    pages = {n: _page(n, f, release, megabytes) for n, f in files.items() if n.endswith(".html")}
+    pages = {
+        name: _page(name, file, release, megabytes)
+        for name, file in files.items()
+        if name.endswith(".html") and CHARSET.search(file)
+    }
     listed |= {quote(name): [release, len(page)] for name, page in pages.items()}
     whole = json.dumps({"release": release, "files": listed}, separators=(",", ":"))
     return site | pages | {LIST: whole.encode(), WORKER: _worker(files)}
@@ -58,14 +62,13 @@ def _language_of(name: str) -> str:
 def _page(name: str, html: bytes, release: str, megabytes: int) -> bytes:
     """The mark is near the top, since the worker waits for it before it lets the page through."""
     mark = f'<meta name="ensemble-site" content="{release} {quote(name)}">'.encode()
-    top = found.end() if (found := CHARSET.search(html)) else 0
     with speaking(_language_of(name)):
         label = tr("Keep the book offline ({size} MB)", size=megabytes)
     button = f'<div class="eb-keep"><button type="button">{label}</button></div>'
-    rest = html[top:].replace(CONTENTS, button.encode() + CONTENTS, 1)
-    if CONTENTS in rest:
-        rest = rest.replace(b"</head>", f"<style>{STYLE}</style></head>".encode(), 1)
-    return html[:top] + mark + rest
+    if CONTENTS in html:
+        html = html.replace(CONTENTS, button.encode() + CONTENTS, 1)
+        html = html.replace(b"</head>", f"<style>{STYLE}</style></head>".encode(), 1)
+    return CHARSET.sub(lambda charset: charset[0] + mark, html, count=1)
 
 
 def _worker(files: Files) -> bytes:

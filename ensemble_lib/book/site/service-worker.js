@@ -92,7 +92,7 @@ async function fetchList(expected = "") {
 
 // A page is known by its mark, since some hosts add to every page.
 async function isGenuine(list, name, response) {
-  if (isPage(name)) {
+  if (list.files[name][0] === list.release) {
     const text = await response.text();
     return text.match(MARK)?.slice(1).join() === [list.release, name].join() && text.includes("</html>");
   }
