@@ -1,0 +1,30 @@
+"""Which files of a site are the project's own, and which have a licence in it."""
+
+import re
+
+from ensemble_lib.book.site.licences import all_parts
+from ensemble_lib.book.site.scripts import STATIC
+
+OWN = re.compile(
+    r"""\.nojekyll | \.ensemble-book | [\w-]+\.html | objects\.inv | licences/.*
+    | offline\.json | service-worker\.js
+    | (chapters|_sources|_images)/.* | _static/(practice|figures)/[\w.-]+\.js
+    | _static/(passages\.js|messages\.js|page\.css)
+    | _live/(manifest|library|worker|updated)\..*
+    | kit/[\w-]+\.(html|pdf) | kit/assets/(deck\.(js|css)|melon\.svg)""",
+    re.VERBOSE,
+)
+
+
+def unlicensed(site):
+    """The files that are neither ours nor in a part whose texts the site holds and lists."""
+    page = (site / "licences.html").read_text("utf-8")
+    listed = [one for one in all_parts() if (site / one.file).is_file() and one.file in page]
+    files = [file for file in site.rglob("*") if file.is_file()]
+    return sorted(
+        name
+        for name in {file.relative_to(site).as_posix().removeprefix("zh/") for file in files}
+        if not OWN.fullmatch(name)
+        and not (STATIC / name.removeprefix("_static/")).is_file()
+        and not any(re.fullmatch(part.files, name) for part in listed)
+    )
