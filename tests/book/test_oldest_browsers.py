@@ -1,14 +1,13 @@
 """No script or style sheet uses what the oldest supported browsers lack, by MDN's data."""
 
-import json
 import re
-from pathlib import Path
 
 import pytest
+from in_node import found_by
 
 from ensemble_lib.base.shipped import PACKAGE
 from ensemble_lib.book.site.gate import gate
-from ensemble_lib.book.system.downloads import Package, node
+from ensemble_lib.book.system.downloads import Package
 from ensemble_lib.display.oldest import too_old
 
 pytestmark = pytest.mark.slow  # it needs Node.js
@@ -56,15 +55,11 @@ OURS = {
 @pytest.fixture(scope="module")
 def found(tmp_path_factory):
     """For each file: what it uses, and the browsers that lack it."""
-    folder = tmp_path_factory.mktemp("compatibility")
-    for name, (package, inside) in TOOLS.items():
-        (folder / name).write_bytes(package.files()[inside])
+    tools = {name: package.files()[inside] for name, (package, inside) in TOOLS.items()}
     sources = OURS | FINE | {name: code for name, (code, _) in TOO_NEW.items()}
     sources["inline/the whole gate.js"] = re.sub("</?script>", "", gate())
-    (folder / "asked.json").write_text(json.dumps({"oldest": OLDEST, "sources": sources}))
-    (folder / "too_new.mjs").write_bytes((Path(__file__).parents[1] / "too_new.mjs").read_bytes())
-    node(folder / "too_new.mjs")
-    return json.loads((folder / "found.json").read_bytes())
+    asked = {"oldest": OLDEST, "sources": sources}
+    return found_by("too_new.mjs", tmp_path_factory.mktemp("compatibility"), tools, asked)
 
 
 def test_the_oldest_browsers_have_all_that_we_use(found):
