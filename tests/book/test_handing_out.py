@@ -8,6 +8,7 @@ import zipfile
 import nbformat
 import pytest
 from driving import Cells, served
+from licensed import unlicensed
 from notebooks import SOLUTION, prose
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -66,6 +67,7 @@ def test_the_zip_is_a_site_that_links_to_its_kit_and_a_rebuild_can_drop_the_answ
     shutil.unpack_archive(project / "out" / "book.zip", unpacked := project / "unpacked")
     answers = {"01-one.html", "01-one.ipynb", "book.pdf", "talk.html", "talk.pptx"}
     assert giving_answers(unpacked) == answers
+    assert unlicensed(unpacked) == []
     links = re.findall(r'href="\.\./(kit/.*?)"', (unpacked / "chapters/01-one.html").read_text())
     assert len(links) == 4 and all((unpacked / link).is_file() for link in links)
 

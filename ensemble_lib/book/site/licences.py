@@ -128,14 +128,14 @@ def _with_link(page: bytes, depth: int) -> bytes:
 def _page(edition: Edition, parts: list[Part], credits: str) -> bytes:
     root = "../" * bool(edition.folder)
     tables = [
-        [f"<code>{file}</code>", escape(credit), f'<a href="https://doi.org/{doi}">{doi}</a>']
+        [f"<code>{file}</code>", f'<a href="https://doi.org/{doi}">{escape(credit)}</a>']
         for file, credit, doi in CREDIT.findall(credits)
     ]
     others = [
         [
             f"{escape(part.name)} {part.version}",
             f'<a href="{root}{part.file}">{part.licence}</a>',
-            f'<a href="{part.address}">{part.address.split("/")[2]}</a>',
+            f'<a href="{part.address}">{tr("Source code")}</a>',
         ]
         for part in parts
     ]
@@ -148,7 +148,7 @@ def _page(edition: Edition, parts: list[Part], credits: str) -> bytes:
     )
     software = tr(
         "The book is made with the work below. A licence's name leads to its text and copyright "
-        "notice, which are part of this copy of the book. The last column leads to the source code."
+        "notice, which are part of this copy of the book."
     )
     body = (
         f'<p><a href="{edition.first}">{edition.title}</a></p><h1>{tr("Licences")}</h1><p>{own}</p>'
@@ -160,4 +160,4 @@ def _page(edition: Edition, parts: list[Part], credits: str) -> bytes:
 
 def _table(rows: list[list[str]]) -> str:
     cells = ("".join(f"<td>{cell}</td>" for cell in row) for row in rows)
-    return f'<table lang="en">{"".join(f"<tr>{row}</tr>" for row in cells)}</table>'
+    return f"<table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"

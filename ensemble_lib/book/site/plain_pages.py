@@ -8,8 +8,9 @@ from ensemble_lib.book.system.files import Files
 
 STYLE = (
     "html{color-scheme:light dark}body{max-width:46em;margin:2em auto;padding:0 1em;"
-    "font:1rem/1.6 system-ui,sans-serif;overflow-wrap:anywhere}"
-    "h1{font-size:1.6em}h2{font-size:1.25em}td{padding:.2em .6em .2em 0;font-size:.9em}"
+    "font:1rem/1.6 system-ui,sans-serif;overflow-wrap:break-word}"
+    "h1{font-size:1.6em}h2{font-size:1.25em}span{display:inline-block}"
+    "td{padding:.2em .6em .2em 0;font-size:.9em}td:last-child{min-width:3.2em}"
 )
 
 
