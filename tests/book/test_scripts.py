@@ -54,6 +54,7 @@ def test_no_name_in_the_window_goes_round_the_imports():
         if word not in ("MathJax", "DecompressionStream")
     }
     assert found == {
+        ("gate.js", "ensembleTooOld"),  # said before any module is read
         ("linker.js", "ensembleLinked"),  # what the browser has linked already
         ("python.js", "ensemblePython"),  # for tests and benchmarks
         ("release.js", "ensembleReleases"),  # these pass between releases, or to a page's own text
