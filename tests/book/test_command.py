@@ -167,6 +167,7 @@ def test_a_book_to_hand_out_is_not_written_without_a_part(tmp_path, monkeypatch,
 @pytest.mark.thorough
 def test_sharing_without_solutions_in_chinese_leaves_the_usual_site_as_it_is(tmp_path):
     root, page = checkout(tmp_path, "pass"), "chapters/00-start.html"
+    shutil.copytree(ROOT / "translations", root / "translations")
     notebook = nbformat.read(root / "chapters" / "00-start.ipynb", 4)
     notebook.cells[0].source += "\n\n<details><summary>Solution</summary>\n\nRipe.\n\n</details>"
     nbformat.write(notebook, root / "chapters" / "00-start.ipynb")

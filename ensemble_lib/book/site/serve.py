@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import io
 import os
+import re
 import socket
 import threading
 import webbrowser
@@ -37,6 +38,7 @@ TYPES = MimeTypes().types_map[True] | {
     "": "text/plain",  # a licence
 }
 COMPRESSED = ("text/", "json", "xml", "font/ttf", "wasm")
+PLAIN_NAME = re.compile(r"[^.\\:][^\\:]*")  # not hidden, and on no system a way out of a folder
 READING = threading.Lock()  # when a class asks for one file at once, it is compressed once
 
 
@@ -45,17 +47,18 @@ class Handler(SimpleHTTPRequestHandler):
 
     def offers(self, name: str) -> bool:
         """Whether a file may be sent, by its name in the folder."""
-        return not any(part.startswith(".") for part in name.split("/"))
+        plain = all(PLAIN_NAME.fullmatch(part) for part in name.split("/"))
+        return plain and os.path.isfile(Path(self.directory, name))
 
     def send_head(self) -> BinaryIO | None:
         path, mark, query = self.path.partition("?")
         name = unquote(path).removeprefix("/") + "index.html" * path.endswith("/")
-        if self._has(name):
+        if self.offers(name):
             return self._file(HTTPStatus.OK, name)
-        if self._has(f"{name}/index.html"):
+        if self.offers(f"{name}/index.html"):
             folder = f"./{quote(PurePosixPath(name).name)}/{mark}{query}"
             return self.answer(HTTPStatus.FOUND, b"", {"Location": folder})
-        if self._has("404.html"):
+        if self.offers("404.html"):
             return self._file(HTTPStatus.NOT_FOUND, "404.html")
         return self.answer(HTTPStatus.NOT_FOUND, b"404", {"Content-Type": "text/plain"})
 
@@ -81,12 +84,6 @@ class Handler(SimpleHTTPRequestHandler):
     def log_message(self, *_: object) -> None:
         pass
 
-    def _has(self, name: str) -> bool:
-        folder = Path(self.directory)
-        if not (self.offers(name) and os.path.isfile(folder / name)):
-            return False
-        return (folder / name).resolve().is_relative_to(folder.resolve())
-
     def _file(self, status: HTTPStatus, name: str) -> BinaryIO | None:
         file = Path(self.directory, name)
         kind, accepted = self.guess_type(str(file)), self.headers.get("Accept-Encoding", "")
@@ -106,10 +103,11 @@ class BookHandler(Handler):
     server: "Server"
 
     def offers(self, name: str) -> bool:
-        record = Path(self.directory, RECORD)
+        folder = Path(self.directory)
         with READING, suppress(FileNotFoundError):  # a build is replacing it
-            self.server.names = _names(record, _state(record))
-        return name in self.server.names and super().offers(name)
+            self.server.names = _names(folder / RECORD, _state(folder / RECORD))
+        listed = name in self.server.names and super().offers(name)
+        return listed and (folder / name).resolve().is_relative_to(folder.resolve())
 
     def send_head(self) -> BinaryIO | None:
         if self.path == f"/{invitation.PAGE}" and self.server.shared and self.client_is_here():
