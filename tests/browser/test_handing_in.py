@@ -72,7 +72,7 @@ def test_a_printed_sheet_is_handed_in_from_wechat_with_no_python(new_page, book,
 
     with page.expect_download() as saved:
         press(page, "Download my work")
-    expect(page.get_by_text("If no file arrives")).to_be_in_viewport()
+    expect(page.get_by_text("blocked it. To hand in, press “Copy my answers”")).to_be_in_viewport()
     assert saved.value.suggested_filename == "homework-0031-my-work.ipynb"
     saved.value.save_as(tmp_path / "work.ipynb")
     (tmp_path / "log.txt").write_text(text)

@@ -4,6 +4,7 @@ import { tr } from "../../../display/web/words.js";
 import { onStorageChange } from "./storage.js";
 
 const LONGEST_MESSAGE = 2000; // characters
+const PACKING_TIME = 300; // milliseconds
 
 // Plain http has no navigator.clipboard, and an app's browser may refuse it.
 async function copy(element) {
@@ -26,7 +27,10 @@ export function makeCopier(label, make, attributes = {}) {
     setText(status, words.filter(Boolean).join(" "));
   }
   async function press() {
-    const { text = "", remark } = await make();
+    const made = make();
+    // WebKit copies only during a press. That lasts into a short timer, but not into other waits.
+    if (made.then) await new Promise((resolve) => setTimeout(resolve, PACKING_TIME));
+    const { text = "", remark } = await made;
     show(text, remark);
     if (!text) return;
     const outcome = await copy(shown) ? tr("The text is copied.") : tr("This browser did not copy the text. Select all of it below, and copy it yourself.");

@@ -28,7 +28,8 @@ function load({ number, work }) {
 }
 
 // Also gives `save`, which downloads a file. Its name has the number in place of the *.
-export function makeMoving(status) {
+// `instead` says what to do if that fails.
+export function makeMoving(status, instead = tr("Copy your work as text instead.")) {
   const [field, results] = [html("textarea", { rows: 2, spellcheck: "false" }), html("div", { "aria-live": "polite" })];
   async function paste() {
     const texts = await readTexts(field.value);
@@ -43,7 +44,7 @@ export function makeMoving(status) {
       html("div", { class: "eb-row" }, button(tr("Load the text"), paste)), results));
 
   function warn() {
-    setText(status, tr("If no file arrives, this browser has blocked it. Copy your work as text instead."));
+    setText(status, `${tr("If no file arrives, this browser has blocked it.")} ${instead}`);
     if (!mayNotDownload()) return;
     fold.open = true;
     status.scrollIntoView({ block: "center" });

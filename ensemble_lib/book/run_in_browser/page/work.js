@@ -19,7 +19,10 @@ const CLEAR = PAGES_APART ? tr("Remove your code and answers from this page, in 
 export function makeWorkBox(book, cells) {
   const [state, leftovers] = [html("p"), html("div")];
   const status = html("p", { role: "status", class: "eb-status" });
-  const moving = makeMoving(status);
+  const steps = cells.filter((cell) => cell.tags.includes("step"));
+  const handIn = steps.length ? tr("To hand in, press “Copy my lab” at the end of the page, and send the text.")
+    : cells.some((cell) => cell.exercises) ? tr("To hand in, press “Copy my answers” and send the text.") : undefined;
+  const moving = makeMoving(status, handIn);
   const textsOf = (id) => [entryFor(id).value.text, ...entryFor(id).value.earlier].filter((text) => text !== undefined);
   const placeless = () => entryIds().filter((id) => !isHomeworkEntry(id) && !cells.some((cell) => cell.id === id) && textsOf(id).length);
 
@@ -65,7 +68,6 @@ export function makeWorkBox(book, cells) {
   document.querySelector(".btn-download-source-button")?.addEventListener("click", () => mayNotDownload() && moving.warn());
   refresh();
 
-  const steps = cells.filter((cell) => cell.tags.includes("step"));
   return html("div", {}, steps.length > 0 && makeLabHandIn(cells, steps), html("aside", { class: "eb-work eb-box", id: "your-work", "aria-label": tr("Your work") },
     html("p", {}, html("b", {}, tr("Your work"))), state,
     html("div", { class: "eb-row" },
