@@ -31,7 +31,7 @@ from ensemble_lib.book.translation.status import still_to_do
 
 Arguments = argparse.Namespace
 #: By --language. The root opens in the reader's own.
-FIRST_PAGE = {None: "", "en": "chapters/00-start.html", "zh": "zh/chapters/00-start.html"}
+FIRST_PAGE = {None: "", "en": "chapters/00-start.html", "zh": "zh/"}
 
 
 def parser() -> Parser:
