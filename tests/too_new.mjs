@@ -31,6 +31,7 @@ const global = byName([...partsOf(api), ...partsOf(builtins), ...partsOf(api.Win
 const cssFunction = byName([...partsOf(css.types), ...membersOf(css.types), ...partsOf(css.types.gradient)]);
 
 function* nodesOf(node) {
+  if (node?.type === "Atrule" && node.name === "supports") return; // it tests for what it uses
   if (node?.type) yield node;
   for (const child of Object.values(node ?? {})) if (typeof child === "object") yield* nodesOf(child);
 }

@@ -44,6 +44,7 @@ TOO_NEW = {
 FINE = {
     "fine.js": "structuredClone(rows.findLast(Boolean).at(-1)); Object.keys(table).map(String)",
     "fine.css": 'p:has(a) { height: 1lh; content: "a"; content: "a" / "" }',
+    "tested.css": "@supports (text-wrap: pretty) { p { color: color-mix(in srgb, red, blue) } }",
 }
 OURS = {
     name: file.read_text("utf-8")
