@@ -19,6 +19,7 @@ from ensemble_lib.book.run_in_browser.python import MANIFEST
 from ensemble_lib.book.site.editions import beside_english
 from ensemble_lib.book.site.entrance import with_entrance
 from ensemble_lib.book.site.licences import with_licences
+from ensemble_lib.book.site.lightness import lightened
 from ensemble_lib.book.site.offline import with_offline
 from ensemble_lib.book.site.publish import RECORD, publish
 from ensemble_lib.book.site.release import marked
@@ -100,7 +101,7 @@ def site_files(editions: list[Built], more: Callable[[Built, Files], Files] | No
         site |= pages if built.language == "en" else beside_english(site, pages, built.language)
         site |= built.runtime
     own = own_files([built.language for built in editions], MANIFEST in site)
-    return with_offline(marked(with_entrance(with_licences(site)), own))
+    return with_offline(marked(lightened(with_entrance(with_licences(site)), own), own))
 
 
 @contextmanager

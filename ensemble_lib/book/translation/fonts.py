@@ -4,6 +4,8 @@ import base64
 import hashlib
 import io
 import json
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from fontTools import subset, ttLib
@@ -15,11 +17,13 @@ from ensemble_lib.book.system.files import write_whole
 from ensemble_lib.display.plots import FETCHED_FONTS
 
 NOTO, WEIGHTS = PINNED["@fontsource/noto-sans-sc"], (400, 700)
+OPTIONS = subset.Options(layout_features=[])
 IN_THE_THEME = "亮暗"  # the names of its colour modes
 FACE = (
     '@font-face {{ font-family: "Book Chinese"; font-weight: {weight}; src: url({address}); '
-    "unicode-range: U+2E80-9FFF, U+FF00-FFEF; }}\n"
+    "unicode-range: {codes}; }}\n"
 )
+CHINESE, CODES = re.compile("[\u2e80-\u9fff\uff00-\uffef]"), "U+2E80-9FFF, U+FF00-FFEF"
 
 
 def whole_font(weight: int) -> Path:
@@ -37,35 +41,68 @@ def whole_font(weight: int) -> Path:
 
 
 def book_font(weight: int) -> bytes:
-    """The font with only the characters that the book uses, as WOFF."""
-    texts = [*translations("zh").rglob("*.*"), shipped_root() / "data" / "watermelon_zh.csv"]
-    used = "".join(sorted(set(IN_THE_THEME).union(*(file.read_text("utf-8") for file in texts))))
-    whole, mark = whole_font(weight), hashlib.sha256(used.encode()).hexdigest()[:12]
-    if not (file := whole.with_suffix(f".{mark}.woff")).exists():
-        font, cutter = ttLib.TTFont(whole), subset.Subsetter(subset.Options(layout_features=[]))
-        cutter.populate(text=used)
-        cutter.subset(font)
-        write_whole(file, _saved(font, "woff"))
-    return file.read_bytes()
+    """The font with only the characters that the book uses, as WOFF2."""
+    return _kept_cut(weight, _in_the_book())
 
 
 def inline_faces() -> str:
     """CSS that holds the font itself."""
-    data = {weight: base64.b64encode(book_font(weight)).decode() for weight in WEIGHTS}
-    return "".join(FACE.format(weight=w, address=f"data:font/woff;base64,{data[w]}") for w in data)
+    return "".join(_inline_face(weight) for weight in WEIGHTS)
 
 
 def font_files() -> dict[str, bytes]:
-    """The site's. A page opened as a file needs the script, to put the font in a picture."""
-    files = {f"{weight}.woff": book_font(weight) for weight in WEIGHTS}
-    faces = json.dumps(inline_faces())
-    style = f'Object.assign(document.createElement("style"), {{ textContent: {faces} }})'
-    files |= {
-        "font.css": "".join(FACE.format(weight=w, address=f"{w}.woff") for w in WEIGHTS).encode(),
+    """The site's. The browser makes their bold, whose own letters would double the download.
+
+    English pages need only the terms that they quote. A page opened as a file needs the script,
+    to put the font in a picture.
+    """
+    quoted = _letters(shipped_root().glob("chapters/*.*")) | set("中文")
+    codes = ", ".join(f"U+{ord(letter):X}" for letter in sorted(quoted))
+    faces = FACE.format(weight=400, address="rest.woff2", codes=CODES)
+    faces += FACE.format(weight=400, address="terms.woff2", codes=codes)  # the last is tried first
+    inline = json.dumps(_inline_face(400))
+    style = f'Object.assign(document.createElement("style"), {{ textContent: {inline} }})'
+    files = {
+        "rest.woff2": _kept_cut(400, _in_the_book() - quoted),
+        "terms.woff2": _kept_cut(400, quoted),
+        "font.css": faces.encode(),
         "font.js": f"document.head.append({style});".encode(),
         "LICENSE": (FETCHED_FONTS / "LICENSE").read_bytes(),
     }
     return {f"_static/chinese/{name}": file for name, file in files.items()}
+
+
+def cut_down(whole: bytes, letters: str, name: str = "") -> bytes:
+    """A font with only these letters, as WOFF2, and under this name if one is given."""
+    font, cutter = ttLib.TTFont(io.BytesIO(whole)), subset.Subsetter(OPTIONS)
+    cutter.populate(text=letters)
+    cutter.subset(font)
+    for record in font["name"].names if name else []:
+        if record.nameID:  # the first is the notice of copyright
+            record.string = name
+    return _saved(font, "woff2")
+
+
+def _in_the_book() -> set[str]:
+    texts = [*translations("zh").rglob("*.*"), shipped_root() / "data" / "watermelon_zh.csv"]
+    return _letters(texts) | set(IN_THE_THEME)
+
+
+def _letters(files: Iterable[Path]) -> set[str]:
+    return set(CHINESE.findall("".join(file.read_text("utf-8") for file in files)))
+
+
+def _kept_cut(weight: int, letters: set[str]) -> bytes:
+    used, whole = "".join(sorted(letters)), whole_font(weight)
+    file = whole.with_suffix(f".{hashlib.sha256(used.encode()).hexdigest()[:12]}.woff2")
+    if not file.exists():
+        write_whole(file, cut_down(whole.read_bytes(), used))
+    return file.read_bytes()
+
+
+def _inline_face(weight: int) -> str:
+    address = f"data:font/woff2;base64,{base64.b64encode(book_font(weight)).decode()}"
+    return FACE.format(weight=weight, address=address, codes=CODES)
 
 
 def _saved(font: ttLib.TTFont, flavor: str | None = None) -> bytes:

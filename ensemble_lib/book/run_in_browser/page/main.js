@@ -1,10 +1,10 @@
 // Brings a notebook's page to life: its figures at once, and its cells without loading any Python.
 import { html } from "../../../display/web/dom.js";
-import { mountStored } from "../../../display/web/figure.js";
 import { tr } from "../../../display/web/words.js";
 import { markOf } from "../../../display/web/mark.js";
 import { Cell } from "./cell.js";
 import { loadEditor } from "./editor.js";
+import { drawFigures } from "./figures.js";
 import { addHomeworkForm } from "./homework.js";
 import { libraryHost, whyNoPython } from "./python.js";
 import { askForReload, scriptsFitPage } from "./release.js";
@@ -33,10 +33,8 @@ async function startPage({ notebook, cells: described, editor }) {
     if (cell.tags.includes("homework-form")) addHomeworkForm(cell);
     if (cell.tags.includes("table-form")) addTableForm(cell);
   }
-  for (const holder of article.querySelectorAll("[data-pack]")) {
-    mountStored(holder, cells.find((cell) => cell.root.contains(holder))?.hostOfStored(holder) ?? libraryHost);
-  }
-  article.querySelectorAll("template[data-replaced]").forEach(keepForLinks);
+  const hostOf = (holder) => cells.find((cell) => cell.root.contains(holder))?.hostOfStored(holder) ?? libraryHost;
+  drawFigures(article.querySelectorAll("[data-pack]"), hostOf, [...article.querySelectorAll("template[data-replaced]")].map(keepForLinks));
   if (!cells.length || (whyNoPython() && !entryIds().length)) return;
 
   article.append(makeWorkBox(notebook, cells));

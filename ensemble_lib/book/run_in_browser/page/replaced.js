@@ -1,9 +1,10 @@
 // A figure that the book no longer shows. A link that names it brings it back, after the one in its place.
 import { html } from "../../../display/web/dom.js";
-import { mountStored } from "../../../display/web/figure.js";
 import { tr } from "../../../display/web/words.js";
+import { drawFigure } from "./figures.js";
 import { libraryHost } from "./python.js";
 
+// Gives the figure's holder.
 export function keepForLinks(template) {
   const [cell, holder] = [template.closest(".cell"), template.content.firstElementChild];
   function openIfNamed() {
@@ -11,8 +12,9 @@ export function keepForLinks(template) {
     removeEventListener("hashchange", openIfNamed);
     const why = html("p", { class: "eb-note" }, tr("Your link names the figure below. In this edition of the book, the figure above has taken its place."));
     cell.after(html("div", { class: "eb-replaced" }, why, holder));
-    mountStored(holder, libraryHost);
+    drawFigure(holder, libraryHost);
   }
   addEventListener("hashchange", openIfNamed);
   openIfNamed();
+  return holder;
 }
