@@ -196,7 +196,6 @@ def in_motion() -> Iterator[list[Any]]:
         for name, (chapter, control, stop) in IN_MOTION.items():
             page.goto(f"{address}/chapters/{chapter}.html")
             page.wait_for_function("!document.querySelector('[data-pack] > p')")
-            page.evaluate("window.MathJax?.startup?.promise")
             figure = Shown(page, name)
             slider = figure.control(control)
             figure.root.evaluate(CENTRE)

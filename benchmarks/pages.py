@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from driving import served
+from driving import open_sections, served
 from playwright.sync_api import Browser, Page
 
 from ensemble_lib.base.html import Table
@@ -22,17 +22,14 @@ from ensemble_lib.book.translation.fonts import whole_font
 
 SITE = shipped_root() / "_build" / "html"
 SLOW_NETWORK = {"latency": 300, "downloadThroughput": 125_000, "uploadThroughput": 125_000}
-# Each time is that of the frame after the thing is there. All shifts are added up, however far apart.
+# A time is that of the frame after the thing is there. All shifts count, however far apart.
 WATCH = """window.seen = {shift: 0};
 new PerformanceObserver((shifts) => shifts.getEntries().forEach(({value}) => seen.shift += value))
     .observe({type: "layout-shift", buffered: true});
 const drawn = (holder) => holder?.querySelector('[data-figure][aria-busy="false"]');
 const all = (selector) => [...document.querySelectorAll(selector)];
-const typeset = () => performance.getEntriesByType("resource")
-    .filter(({name}) => /katex.*woff2/.test(name)).length >= [...document.fonts]
-    .filter(({family, status}) => /katex/i.test(family) && status !== "unloaded").length;
 const goals = {
-    first: () => drawn(document.querySelector("[data-pack]")) && typeset(),
+    first: () => drawn(document.querySelector("[data-pack]")),
     ready: () => seen.first && all("[data-pack]").every(drawn)
         && all("[data-cell]").every((cell) => cell.querySelector("textarea")),
 };
@@ -55,7 +52,9 @@ def with_fonts(settings: str) -> Iterator[Browser]:
     """Chromium, which on Linux finds the machine's fonts through these settings."""
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, "fonts.conf")
-        file.write_text(f"<fontconfig><include>/etc/fonts/fonts.conf</include>{settings}</fontconfig>")
+        file.write_text(
+            f"<fontconfig><include>/etc/fonts/fonts.conf</include>{settings}</fontconfig>"
+        )
         os.environ["FONTCONFIG_FILE"] = str(file)
         with chromium() as browser:
             yield browser
@@ -81,7 +80,7 @@ def on_a_slow_network(browser: Browser, address: str) -> list[float]:
     slow = SLOW_NETWORK | {"offline": False}
     with opened(browser, address, "Network.emulateNetworkConditions", slow) as page:
         seen = page.evaluate("seen")
-        page.evaluate("document.querySelectorAll('.eb-section').forEach((fold) => fold.open = true)")
+        open_sections(page)
         page.wait_for_timeout(1500)
         return [seen["first"], seen["shift"], round(sum(sent) / 1000)]
 
@@ -106,5 +105,12 @@ if __name__ == "__main__":
                 row += on_a_slow_network(browser, f"{root}/{row[0]}")
     network = ["first figure, s", "shift", "kB"]
     phone = ["CPU ÷ 4: first figure, s", "all ready, s", "shift"]
-    header = ["", f"1 Mbit/s: {network[0]}", *network[1:], *phone, "no Chinese font: s", *network[1:]]
+    header = [
+        "",
+        f"1 Mbit/s: {network[0]}",
+        *network[1:],
+        *phone,
+        "no Chinese font: s",
+        *network[1:],
+    ]
     print(Table(header, [["at most", 4, 0.1, 500, 2, 2, 0.1, 4, 0.1, 500], *rows], digits=2))

@@ -232,7 +232,6 @@ def open_whole(page, file):
     missing = []
     page.on("requestfailed", lambda request: missing.append(request.url))
     page.goto(file.as_uri())
-    page.evaluate("window.MathJax?.startup?.promise")
     figures = page.locator('[data-figure][aria-busy="false"]')
     html = file.read_text("utf-8")
     expect(figures).to_have_count(html.count('<div id="figure-') - html.count(" data-replaced="))
@@ -240,5 +239,5 @@ def open_whole(page, file):
         assert page.evaluate("document.documentElement.scrollHeight / innerHeight") <= most
     page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
     assert missing == []
-    assert page.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0
+    assert page.locator(".math:not(:has(math))").count() == 0
     return figures

@@ -11,8 +11,9 @@ from html import escape
 from typing import Any
 
 from ensemble_lib.base.html import plain
-from ensemble_lib.base.words import language, tr
+from ensemble_lib.base.words import language
 from ensemble_lib.display.modules import WEB, linked, modules
+from ensemble_lib.display.oldest import is_new_enough, too_old
 
 
 @cache
@@ -26,12 +27,8 @@ def _renderer(_language: str) -> str:
     """A JavaScript function that draws in a holder. Every figure brings it, so it is compressed."""
     script = f"export default await {linked(modules(WEB / 'saved.js'))};"
     packed = base64.b64encode(gzip.compress(script.encode(), mtime=0)).decode()
-    too_old = tr(
-        "This browser is too old to draw the figure. It needs a browser from 2023 or later; on an "
-        "iPhone or iPad, that is version 16.4 of the system."
-    )
     opener = (WEB / "opener.js").read_text("utf-8")
-    return f'({opener})("{packed}", {json.dumps(too_old, ensure_ascii=False)})'
+    return f'({opener})("{packed}", {is_new_enough()}, {json.dumps(too_old(), ensure_ascii=False)})'
 
 
 def figure_html(packed: str, state: Mapping[str, Any], description: str) -> str:
@@ -41,5 +38,5 @@ def figure_html(packed: str, state: Mapping[str, Any], description: str) -> str:
     holder = f'<div id="{name}" {data}><p>{plain(description)}</p></div>'
     if os.environ.get("ENSEMBLE_BOOK_BUILD"):  # the book's pages share one copy of the renderer
         return holder
-    code = f'await {_renderer(language())}(document.getElementById("{name}"));'
+    code = f'{_renderer(language())}(document.getElementById("{name}"));'
     return f'<style>{style()}</style>{holder}<script type="module">{code}</script>'

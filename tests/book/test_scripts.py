@@ -51,7 +51,7 @@ def test_no_name_in_the_window_goes_round_the_imports():
         (name.rpartition("/")[2], word)
         for name, code in FILES.items()
         for word in uses.findall(code)
-        if word not in ("MathJax", "DecompressionStream")
+        if word != "DecompressionStream"
     }
     assert found == {
         ("gate.js", "ensembleTooOld"),  # said before any module is read

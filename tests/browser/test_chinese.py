@@ -20,7 +20,7 @@ from ensemble_lib.book.slides.making import web_slides
 PAGES = sorted(path.stem for path in (shipped_root() / "chapters").glob("*.*"))
 PROSE = """() => {
     const copy = document.querySelector("article.bd-article").cloneNode(true);
-    const code = "code, .sig, script, style, mjx-container, .cell_input, pre:not(.eb-text)";
+    const code = "code, .sig, script, style, .katex, .cell_input, pre:not(.eb-text)";
     for (const e of copy.querySelectorAll(code)) e.remove();
     return [...copy.querySelectorAll("*")].flatMap((e) => [...e.childNodes])
         .filter((node) => node.nodeType === Node.TEXT_NODE).map((node) => node.data).join("\\n");
@@ -45,7 +45,7 @@ STRANDED = """() => [...document.querySelectorAll("article span.math")].flatMap(
 # A Chinese character is as wide as its font's size, and the box for a missing one is narrower.
 EMPTY_BOXES = """async () => {
     await document.fonts.ready, await new Promise(requestAnimationFrame);
-    return [...document.querySelectorAll("article *:not(svg *, mjx-assistive-mml *)")]
+    return [...document.querySelectorAll("article *:not(svg *, math *)")]
         .flatMap((e) => [...e.childNodes])
         .filter((node) => {
             const at = node.data?.search(/[一-鿿]/) ?? -1, letter = new Range();
@@ -82,7 +82,6 @@ def test_a_page_fits_a_phone_and_is_all_typeset(new_page, site, name, whole):
 @pytest.mark.parametrize("as_files", [False, True])
 def test_the_switch_keeps_the_section_and_the_figures(page, book, site, as_files):
     page.goto(f"{(site / 'chapters').as_uri() if as_files else book}/03-adaboost.html")
-    page.evaluate("MathJax.startup.promise")
     figure = Shown(page, "adaboost-rounds")
     figure.control("size").fill("7")
     before = figure.readout()

@@ -42,7 +42,7 @@ WORK_CONTROLS = """async (root) => {
 }"""
 RAW_TEX = r"""() => {
     const copy = document.querySelector("article.bd-article").cloneNode(true);
-    for (const e of copy.querySelectorAll("pre, code, .sig, script, style, mjx-container"))
+    for (const e of copy.querySelectorAll("pre, code, .sig, script, style, .katex"))
         e.remove();
     return copy.textContent.match(/.{0,20}(\$|\\[a-zA-Z(\[]|\*\*).{0,20}/g) ?? [];
 }"""
@@ -93,7 +93,7 @@ TOO_TALL_FOR_THE_SCREEN = """(roots) => roots.flatMap((root) => {
 # axe would spend most of its time on formulas' glyphs and plots' strokes, which hold no text, and
 # on the tokens of code. Of those that are alike, in surroundings that are alike, one is enough.
 WITHOUT_REPEATS = """() => {
-    const shapes = "mjx-math > *, mjx-assistive-mml math > *, .ef-panel path";
+    const shapes = ".katex-html > *, math > *, .ef-panel path";
     document.querySelectorAll(shapes).forEach((shape) => shape.remove());
     const look = (e) => e ? [e.tagName, e.getAttribute("class"), e.getAttribute("style"),
         e.getAttributeNames().filter((name) => e.getAttribute(name)), e.checkVisibility(),
@@ -125,7 +125,6 @@ def test_a_page_on_a_phone_and_a_projector(new_page, site, axe, name, whole):
     assert page.evaluate(SCROLLING) == []
 
     assert page.evaluate(UNLINKED_EQUATIONS) == [] == page.evaluate(CUT_EQUATIONS)
-    assert page.locator('span.math mjx-container[tabindex="0"]').count() == 0
     assert page.evaluate(FOLLOW_LINKS) == []
     assert screen.faults(worked=True, edited=True) == []
 

@@ -150,32 +150,23 @@ def test_a_phrase_brings_its_figure_and_works_a_second_time(rounds):
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (400, 700)])
-def test_a_figure_beside_or_below_the_text_shows_its_whole_message(new_page, site, size):
+def test_a_figure_beside_or_below_the_text_shows_its_whole_message(new_page, book, size):
     page = new_page(*size)
-    page.goto((site / "chapters" / "03-adaboost.html").as_uri())
+    page.route("**/_live/*", lambda route: route.abort())
+    page.goto(f"{book}/03-adaboost.html")
     figure = Shown(page, "adaboost-rounds")
     page.get_by_role("link", name="at round 8").click()
     expect(figure.root).to_have_class(re.compile("ef-lifted"))
-    for name, words in [("Copy link", "link|address"), ("Edit the data", "ensemble-book read")]:
+    for name, words in [("Copy link", "link|address"), ("Edit the data", "did not arrive")]:
         figure.button(name).click()
         expect(status := figure.root.get_by_role("status")).to_contain_text(re.compile(words))
         expect(status).to_be_in_viewport(ratio=0.99)
-
-
-def test_formulas_have_no_menu_and_ignore_what_it_once_stored(page, book):
-    stored = '{"renderer": "SVG", "explorer": true}'
-    page.add_init_script(f"localStorage.setItem('MathJax-Menu-Settings', '{stored}')")
-    page.goto(f"{book}/lab-adaboost.html")
-    formula = page.locator("mjx-container[jax=CHTML]:has(mjx-assistive-mml)").first
-    formula.click(button="right")
-    assert page.locator(".CtxtMenu_Menu").count() == 0
 
 
 def test_a_phone_leaves_full_screen_where_it_was_and_closes_its_drawer(new_page, book):
     page = new_page(400, 800, has_touch=True, is_mobile=True)
     page.goto(f"{book}/03-adaboost.html")
     figure = Shown(page, "adaboost-rounds")
-    page.evaluate("MathJax.startup.promise")
     box = figure.root.bounding_box()
     page.set_viewport_size({"width": 400, "height": 640})  # as when an address bar comes
     figure.control("size").fill("3")

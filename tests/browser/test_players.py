@@ -33,7 +33,6 @@ THROUGH_ALL_STEPS = """(root) => {
 @pytest.mark.parametrize("edition", ["", "zh"])
 def test_from_a_file_each_step_fits_the_screen_and_nothing_jumps(new_page, site, edition, whole):
     page, seen = new_page(**SIZES["phone"], has_touch=True, reduced_motion="reduce"), 0
-    page.route("**/tex-chtml.js*", lambda route: route.abort())  # a player needs no MathJax
     for file in (site / edition / "chapters").glob("[01]*.html"):
         if not re.search(r"show\(\w+_steps\)", file.read_text("utf-8")):
             continue
@@ -58,7 +57,6 @@ def test_from_a_file_each_step_fits_the_screen_and_nothing_jumps(new_page, site,
 )
 def test_li_hangs_examples_open_from_a_file_and_hold_still(new_page, site, link, steps, result):
     page = new_page(**SIZES["phone"], has_touch=True, reduced_motion="reduce")
-    page.route("**/tex-chtml.js*", lambda route: route.abort())
     page.goto(f"{site.as_uri()}/{link}&data=li-hang&v=1")
     player = page.locator('.ef-player[aria-busy="false"]')
     expect(player.locator(".ef-presets button").last).to_have_attribute("aria-pressed", "true")

@@ -16,7 +16,7 @@ Storage.prototype.setItem = function (...pair) {
 def wait_until_whole(page):
     expect(page.locator("[data-cell] textarea").last).to_be_attached()
     expect(page.locator("[data-pack]:not(:has([data-figure]))")).to_have_count(0)
-    page.evaluate("MathJax.startup.promise.then(() => document.fonts.ready).then(() => {})")
+    page.evaluate("document.fonts.ready.then(() => {})")
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
@@ -39,7 +39,7 @@ def test_the_reader_returns_to_a_paragraph_in_an_open_fold(new_page, book):
     folds.evaluate_all("folds => folds.slice(0, 4).forEach(fold => fold.open = true)")
     bring(paragraph := folds.nth(3).locator("> p").first, 50)
 
-    late = []  # the editors, and with them the formulas, wait for this request
+    late = []  # the editors wait for this request
     page.route("**/prism-code-editor*/bundle.js*", lambda route: late.append(route), times=1)
     page.reload(wait_until="domcontentloaded")
     expect(page.locator("[data-pack]").last.locator("[data-figure]")).to_be_attached()

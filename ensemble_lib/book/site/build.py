@@ -14,14 +14,14 @@ from platformdirs import user_cache_path
 
 from ensemble_lib.base.shipped import PACKAGE, in_checkout, shipped_root
 from ensemble_lib.base.words import speaking, translations
-from ensemble_lib.book import BookError
+from ensemble_lib.book import BookError, say
 from ensemble_lib.book.run_in_browser.python import MANIFEST
 from ensemble_lib.book.site.editions import beside_english
 from ensemble_lib.book.site.entrance import with_entrance
 from ensemble_lib.book.site.licences import with_licences
 from ensemble_lib.book.site.lightness import lightened
 from ensemble_lib.book.site.offline import with_offline
-from ensemble_lib.book.site.publish import RECORD, publish
+from ensemble_lib.book.site.publish import RECORD
 from ensemble_lib.book.site.release import marked
 from ensemble_lib.book.site.runtime import chinese_font, runtime_files
 from ensemble_lib.book.site.scripts import own_files
@@ -32,7 +32,8 @@ from ensemble_lib.book.translation.edition import FOLDERS, languages, sources
 from ensemble_lib.book.translation.fonts import inline_faces
 
 #: A change to one of these has the pages written again, but runs no chapter.
-IN_EVERY_PAGE = [*PACKAGE.glob("book/site/templates/*"), PACKAGE / "book/system/packages.json"]
+IN_EVERY_PAGE = [*PACKAGE.glob("book/site/templates/*"), *PACKAGE.glob("book/site/formulas/*.*")]
+IN_EVERY_PAGE.append(PACKAGE / "book/system/packages.json")
 
 
 @dataclass(frozen=True)
@@ -64,31 +65,13 @@ def work_folder() -> Path:
     return user_cache_path("ensemble-book") / "build"
 
 
-def site_to_read() -> Path:
-    """The site, brought up to date. If that fails, the last one that was built, with a warning."""
-    site = work_folder() / "html"
-    try:
-        build(shipped_root(), work_folder(), site)
-    except BookError as error:
-        if not (site / RECORD).exists():
-            raise
-        print(f"Warning: {error}\nThe last book that was built is served instead.", file=sys.stderr)
-    return site
-
-
 def site_folder(folder: Path | None) -> Path:
     """The folder to put a site in, which must be new, empty or an earlier site."""
     folder = (folder or (shipped_root() if in_checkout() else Path()) / "_build" / "html").resolve()
     usual = folder == (work_folder() / "html").resolve()
     if not usual and folder.exists() and any(folder.iterdir()) and not (folder / RECORD).exists():
-        raise BookError(f"{folder} already holds other files. Name a new or empty folder.")
+        raise BookError("{} already holds other files. Name a new or empty folder.", folder)
     return folder
-
-
-def build(root: Path, work: Path, folder: Path) -> None:
-    """Build the book whose sources are in `root`. The folder changes only if that succeeds."""
-    with building(root, work, languages(root)) as editions:
-        publish(site_files(editions), folder)
 
 
 def site_files(editions: list[Built], more: Callable[[Built, Files], Files] | None = None) -> Files:
@@ -138,7 +121,7 @@ def _run_sphinx(built: Built, options: list[str]) -> None:
 
     # Sphinx sees changed chapters. A changed library, or a build that failed, must be shown to it.
     if not last.startswith(library):
-        print(f"Running every chapter ({built.language}). This takes a minute or two.", flush=True)
+        say("Running every chapter ({}). This takes a minute or two.", built.language)
         shutil.rmtree(scratch, ignore_errors=True)
     _stage({source / name: contents for name, contents in staged.items()}, source)
     if last == library + text:

@@ -14,6 +14,7 @@ SCRIPT = re.compile(rb'<script [^>]*?src="([^"?]+)[^>]*></script>\s*')
 PRELOAD = re.compile(rb'<link rel="preload" as="script"[^>]*>\s*')
 PACK = re.compile(rb'data-pack="([^"]+)"')
 FONT_SHEET = "_static/chinese/font.css"
+APART = re.compile(r"/(passages.js|katex.css)$")  # each edition has its own, and they are large
 #: What Sphinx and the themes copy into a site, although no page asks for it.
 UNUSED = re.compile(
     r"(^|/)_static/(.*\.map|locales/.*|vendor/.*/webfonts/.*|scripts/fontawesome.js|.*thebe.*"
@@ -84,7 +85,8 @@ class _Parts:
         """Such tags for other packages' files, by the names of those in the site."""
         paths = {posixpath.join(self.folder, one[1].decode()): one[0] for one in tag.finditer(html)}
         named = {posixpath.normpath(path): one for path, one in paths.items()}
-        return {n: one for n, one in named.items() if n in self.site and n not in self.own}
+        names = [name for name in named if name in self.site and name not in self.own]
+        return {name: named[name] for name in names if not APART.search(name)}
 
     def _add(self, pattern: str, contents: bytes) -> bytes:
         """Add a file to the site, and give its address from the page."""
@@ -101,8 +103,8 @@ class _Parts:
         return joined_styles(self.site, list(names), classes)
 
     def _scripts(self) -> list[str]:
-        pattern = re.compile(r"_static/(scripts/)?(?!passages)[^/]+\.js")
-        return [n for n in self.site if pattern.fullmatch(n) and not UNUSED.search(n)]
+        names = filter(re.compile(r"_static/(scripts/)?[^/]+\.js").fullmatch, self.site)
+        return [name for name in names if not UNUSED.search(name) and not APART.search(name)]
 
 
 def _without(html: bytes, tags: list[bytes]) -> bytes:

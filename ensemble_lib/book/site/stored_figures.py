@@ -45,7 +45,7 @@ class StoredFigures:
         """The state that a link's fields name. `size=1..7` names one for each stop of a slider."""
         fields = dict(parse_qsl(link))
         if (name := fields.pop("figure")) not in self._figures:
-            raise BookError(f"No page has the figure {name}.")
+            raise BookError("No page has the figure {}.", name)
         pack, start = self._figures[name]
         data, controls = fields.pop("data", pack["data"]), {c["name"]: c for c in pack["controls"]}
         ranges = [_values(controls.get(key), text, key) for key, text in fields.items()]
@@ -54,18 +54,18 @@ class StoredFigures:
             values = start | dict(zip(fields, chosen, strict=True))
             places = [str(one["values"].index(values[key])) for key, one in controls.items()]
             if not {",".join([data, *places]), EVERY_STATE} & pack["scenes"].keys():
-                raise BookError(f"The state {link} is not one that the book computes ahead.")
+                raise BookError("The state {} is not one that the book computes ahead.", link)
             states.append(State(name, {"values": values, "data": data}, list(fields)))
         return states
 
 
 def _values(control: dict[str, Any] | None, text: str, key: str) -> list[Any]:
     if not control:
-        raise BookError(f"The figure has no control {key}.")
+        raise BookError("The figure has no control {}.", key)
     values = control["values"]
     texts = [v if isinstance(v, str) else json.dumps(v).removesuffix(".0") for v in values]
     ends = text.split("..")
     if not set(ends) <= set(texts):
-        raise BookError(f"The control {key} takes {', '.join(texts)}, and not {text}.")
+        raise BookError("The control {} takes {}, and not {}.", key, ", ".join(texts), text)
     first, last = texts.index(ends[0]), texts.index(ends[-1])
     return values[first : last + 1] if first <= last else values[last : first + 1][::-1]

@@ -48,9 +48,9 @@ def _needed(rules: list[Any], classes: set[str]) -> Iterator[str]:
         elif rule.type == "at-rule" and rule.lower_at_keyword in ("media", "supports"):
             if inner := "".join(_needed(tinycss2.parse_rule_list(rule.content), classes)):
                 yield f"@{rule.at_keyword}{tinycss2.serialize(rule.prelude)}{{{inner}}}"
-        elif rule.type == "at-rule" and "vendor/fontawesome" not in rule.serialize():
-            yield rule.serialize()
-        elif rule.type == "comment" and rule.value.startswith("!"):  # a notice of copyright
+        elif (rule.type == "at-rule" and "vendor/fontawesome" not in rule.serialize()) or (
+            rule.type == "comment" and rule.value.startswith("!")
+        ):
             yield rule.serialize()
 
 

@@ -7,6 +7,7 @@ import { followLinks } from "./following.js";
 import { makePlacing } from "./placing.js";
 import { makeEditor } from "./editing.js";
 import { endMotions, inMotion } from "./motion.js";
+import { isNewEnough } from "./oldest.js";
 import { makeSaving } from "./saving.js";
 import { storedScene } from "./stored.js";
 import { makeView } from "./view.js";
@@ -78,8 +79,8 @@ function followClicker(root, controls, signal) {
 // watch(listener). One in a notebook has save(state, scene), and one in a slide has room(panels), as
 // fitting.js takes it. One in the web book has `links`, and the `visit` that keeps its states.
 export async function mount(holder, packed, given, host) {
-  if (!window.DecompressionStream) {
-    return holder.append(html("p", {}, html("b", {}, tr("This browser is too old to draw the figure. It needs a browser from 2023 or later; on an iPhone or iPad, that is version 16.4 of the system."))));
+  if (!isNewEnough) {
+    return holder.append(html("p", {}, html("b", {}, tr("You can read the text, but this browser is too old for the figures and other interactive parts, which need at least Chrome or Edge 109, Firefox 121, or Safari or iOS 16.4."))));
   }
   holder.classList.add("ef-holder");
   const pack = await unpackInTurn(packed);
@@ -256,6 +257,3 @@ export async function mount(holder, packed, given, host) {
   following.arrive();
   endMotions(root); // a figure opens at rest, whatever state it is given
 }
-
-// Draws the figure that `figure_html` in page.py has put in this element.
-export const mountStored = (holder, host) => mount(holder, holder.dataset.pack, JSON.parse(holder.dataset.state), host);

@@ -2,6 +2,7 @@
 import { reveal } from "./dom.js";
 import { makeKeeping } from "./keeping.js";
 import { fieldsOf, stateInLink } from "./links.js";
+import { restoredFields } from "./slugs.js";
 import { tr } from "./words.js";
 
 // The figure has its pack, holder, root and start, and state(), isStored(state), goLive(), set(state),
@@ -50,10 +51,15 @@ export function followLinks(figure, host) {
   }
 
   document.addEventListener("click", (event) => {
-    const link = event.target.closest?.('a[href*="#figure="]');
-    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || !isFirst() || !page().contains(link)) return;
-    const [path, fields] = link.getAttribute("href").split("#");
+    const link = event.composedPath()[0].closest?.('a[href*="#figure"]'); // VS Code has text in shadow roots
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || !isFirst() || !page().contains(event.target)) return;
+    const [path, written] = link.getAttribute("href").split("#");
+    const fields = restoredFields(written, pack);
     if ((path && link.pathname !== location.pathname) || !isNamedBy(fields)) return;
+    if (fields !== written) {
+      root.id = written; // VS Code then scrolls to it, which a script cannot do there
+      return open(fields);
+    }
     event.preventDefault();
     event.stopPropagation();
     const { top } = link.getBoundingClientRect();

@@ -1,7 +1,7 @@
 """Words with `$formulas$` in them, as nested lists that the renderers draw.
 
 A player must work in a notebook and in a saved picture, where there is no MathJax. So its formulas
-keep to a small part of TeX, which the slides and the handout can also give to MathJax as it stands.
+keep to a small part of TeX, which the slides and the handout can also give to KaTeX as it stands.
 """
 
 import re

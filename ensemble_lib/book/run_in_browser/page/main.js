@@ -11,7 +11,6 @@ import { askForReload, scriptsFitPage } from "./release.js";
 import { keepForLinks } from "./replaced.js";
 import { runCell } from "./running.js";
 import { drawSteps, keepVerdict } from "./steps.js";
-import { entryIds } from "./storage.js";
 import { addTableForm } from "./table.js";
 import { makeWorkBox } from "./work.js";
 
@@ -35,7 +34,7 @@ async function startPage({ notebook, cells: described, editor }) {
   }
   const hostOf = (holder) => cells.find((cell) => cell.root.contains(holder))?.hostOfStored(holder) ?? libraryHost;
   drawFigures(article.querySelectorAll("[data-pack]"), hostOf, [...article.querySelectorAll("template[data-replaced]")].map(keepForLinks));
-  if (!cells.length || (whyNoPython() && !entryIds().length)) return;
+  if (!cells.length) return;
 
   article.append(makeWorkBox(notebook, cells));
   if (cells.some(isStep)) {

@@ -7,6 +7,12 @@ import "./place.js";
 
 // Fit the page to a narrow screen: only equations and code may scroll sideways, in their own box.
 
+function wordsIn(cell) {
+  const copy = cell.cloneNode(true);
+  copy.querySelectorAll(".katex-mathml").forEach((spoken) => spoken.remove());
+  return copy.textContent;
+}
+
 // A table that is too wide becomes one card for each row, every cell under its column's name.
 // Trying it changes the page's height and may scroll it, so each width is tried once.
 const fittedTo = new WeakMap();
@@ -15,9 +21,9 @@ function fitTable(table) {
   fittedTo.set(table, table.parentElement.clientWidth);
   table.classList.remove("stacked");
   // Chinese may be broken anywhere, so a narrow column would have one character on each line.
-  for (const cell of table.querySelectorAll("td")) cell.classList.toggle("eb-unbroken", cell.textContent.length <= 4);
+  for (const cell of table.querySelectorAll("td")) cell.classList.toggle("eb-unbroken", wordsIn(cell).length <= 4);
   if (table.scrollWidth <= table.parentElement.clientWidth + 1) return;
-  const names = [...table.querySelectorAll("thead th")].map((cell) => cell.textContent);
+  const names = [...table.querySelectorAll("thead th")].map(wordsIn);
   for (const cell of table.querySelectorAll("td")) cell.dataset.column = names[cell.cellIndex] ?? "";
   table.classList.add("stacked");
 }
@@ -54,8 +60,7 @@ function noteFont() {
 document.fonts.addEventListener("loadingdone", noteFont);
 noteFont();
 
-whenLoaded(async () => {
-  await window.MathJax?.startup?.promise;
+whenLoaded(() => {
   fitPage();
   addEventListener("resize", fitPage);
   document.addEventListener("toggle", fitPage, true);
