@@ -20,7 +20,7 @@ async function copy(element) {
 // `make` gives the `text` and a `remark`, or a promise of them. A remark alone says why there is no text.
 export function makeCopier(label, make, attributes = {}) {
   const shown = html("p", { class: "eb-copied", tabindex: 0, translate: "no", hidden: "", ...attributes });
-  const status = html("p", { class: "eb-status", role: "status" });
+  const status = html("p", { class: "eb-status", "aria-live": "polite" });
   function show(text, ...words) {
     shown.hidden = !text;
     setText(shown, text);
