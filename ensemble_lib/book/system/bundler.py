@@ -50,7 +50,8 @@ def esbuild() -> Path:
     if not (file.is_file() and file.read_bytes() == program):
         write_whole(file, program)
     file.chmod(0o755)
-    run([str(file), "--version"], file.parent)  # an OSError, where it may not be run
+    if run([str(file), "--version"], file.parent).returncode:  # or an OSError
+        raise BookError("esbuild does not run on this system.")
     return file
 
 
