@@ -35,8 +35,9 @@ def test_every_pinned_package_has_a_licence_or_only_serves_the_build():
     assert {name for name in left if not name.startswith("@esbuild/")} == {"spdx-license-list"}
 
 
-def test_every_file_is_ours_or_has_a_licence(site):
-    assert unlicensed(site) == [], "Describe them in site/licences.toml, or in tests/licensed.py."
+def test_every_file_is_ours_or_has_a_licence(site, built):
+    strangers = unlicensed(site) + unlicensed(site, built.pages)
+    assert strangers == [], "Describe them in site/licences.toml, or in tests/licensed.py."
 
 
 def test_a_stranger_among_the_files_is_found(tmp_path):

@@ -38,7 +38,7 @@ def test_the_root_opens_the_first_language_that_it_has_and_back_leaves(
     expect(page).to_have_url(f"{root}404.html")
 
 
-@pytest.mark.parametrize("from_a_file", [False, True])
+@pytest.mark.parametrize("from_a_file", [False, pytest.param(True, marks=pytest.mark.thorough)])
 def test_the_choice_is_remembered_but_is_not_work(new_page, root, site, from_a_file):
     page, root = new_page(locale="zh-CN"), f"{site.as_uri()}/" if from_a_file else root
 
@@ -66,7 +66,7 @@ def test_another_copys_choice_or_a_damaged_one_is_passed_over(new_page, root):
     page.wait_for_url(root + CHINESE)
 
 
-@pytest.mark.parametrize("storage", [BLOCKED, FULL])
+@pytest.mark.parametrize("storage", [BLOCKED, pytest.param(FULL, marks=pytest.mark.thorough)])
 def test_with_no_storage_the_root_the_menu_and_the_colours_work(new_page, root, storage):
     page = new_page(400, 800, locale="zh-CN", color_scheme="dark")
     page.add_init_script(storage)
@@ -121,3 +121,17 @@ def test_every_page_has_the_gate_before_any_other_script(site):
     pages = [*site.glob("chapters/*.html"), *site.glob("zh/chapters/*.html"), site / "search.html"]
     for file in pages:
         assert "ensembleTooOld = true" in file.read_text("utf-8").partition("</script>")[0], file
+
+
+def test_a_phrase_as_vs_code_shows_it_sets_the_figure_and_names_it(page, book):
+    page.goto(f"{book}/01-why-ensembles-work.html")
+    figure = page.locator("[data-figure=more-buyers]")
+    expect(figure).to_contain_text("The vote of 3 buyers")
+    page.evaluate("""() => {
+        const cell = document.querySelector("article h1").appendChild(document.createElement("div"));
+        cell.attachShadow({mode: "open"}).innerHTML = '<a href="#figuremore-buyerssize5v1">go</a>';
+        cell.addEventListener("click", (event) => event.preventDefault());
+    }""")
+    page.get_by_role("link", name="go", exact=True).click()
+    expect(figure).to_contain_text("The vote of 5 buyers")
+    expect(figure).to_have_id("figuremore-buyerssize5v1")
