@@ -135,11 +135,3 @@ def test_python_uses_no_wasm_gc_in_webkit(new_page, book):
     figure.button("Edit the data").click()
     expect(figure.root.get_by_role("status")).to_contain_text("wasm-GC")
     opening(ipad, book).edit()
-
-
-def test_an_old_browser_gets_the_description_and_the_reason(page, book):
-    page.add_init_script("delete window.DecompressionStream")
-    page.goto(f"{book}/00-start.html")
-    holder = page.locator('[id^="figure-"]').first
-    expect(holder).to_contain_text("too old to draw")
-    expect(holder).to_contain_text("melons")

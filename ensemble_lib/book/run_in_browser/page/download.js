@@ -104,7 +104,7 @@ async function wasUpdated(folder, files) {
 export async function downloadParts(folder, progress) {
   const { files, size } = pythonOfPage();
   let received = 0;
-  const count = (length) => progress(tr("Loading Python: {done} of {total} MB…", { done: Math.floor((received += length) / 1e6), total: Math.ceil(size / 1e6) }));
+  const count = (length) => progress(tr("Loading Python: {done} of {total} MB…", { done: Math.floor((received += length) / 1e6), total: Math.round(size / 1e6) }));
   const each = async (get) => Object.fromEntries(await Promise.all(files.map(async (file) => [file.replace(/-\w+\.bin$/, ""), await get(folder + file)])));
   if (location.protocol === "file:") return each((address) => readPart(address, count));
   const store = await openStore(folder, files.map((file) => folder + file));

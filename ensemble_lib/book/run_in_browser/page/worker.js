@@ -2,11 +2,10 @@
 
 const MOST_MEMORY = 2 ** 30; // past this Python gets a MemoryError, before a phone closes the page
 
-// A worker that came from a data: address may import no blob.
-function importBytes(bytes) {
-  const script = new Blob([bytes], { type: "text/javascript" });
-  return import(location.protocol === "data:" ? new FileReaderSync().readAsDataURL(script) : URL.createObjectURL(script));
-}
+// In WebKit, a worker that came from a data: address can read no blob.
+const importBytes = (bytes) => import(location.protocol === "data:"
+  ? `data:text/javascript,${encodeURIComponent(new TextDecoder().decode(bytes))}`
+  : URL.createObjectURL(new Blob([bytes], { type: "text/javascript" })));
 const lastLine = (error) => String(error?.message ?? error).trim().split("\n").at(-1);
 
 const { grow } = WebAssembly.Memory.prototype;
