@@ -128,7 +128,7 @@ def test_a_phrase_as_vs_code_shows_it_sets_the_figure_and_names_it(page, book):
     figure = page.locator("[data-figure=more-buyers]")
     expect(figure).to_contain_text("The vote of 3 buyers")
     page.evaluate("""() => {
-        const cell = document.querySelector("article h1").appendChild(document.createElement("div"));
+        const cell = document.querySelector("article h1").appendChild(document.createElement("p"));
         cell.attachShadow({mode: "open"}).innerHTML = '<a href="#figuremore-buyerssize5v1">go</a>';
         cell.addEventListener("click", (event) => event.preventDefault());
     }""")
