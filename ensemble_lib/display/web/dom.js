@@ -33,7 +33,26 @@ export function renew(element, children) {
 
 // Opens the folds that the element is in, or is.
 export function reveal(element) {
-  for (let fold = element.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  for (let fold = element.closest("details"); fold; fold = fold.parentElement.closest("details")) {
+    fold.open = true;
+    fold.dispatchEvent(new Event("ensemble-reveal"));
+  }
+}
+
+export const shutFoldOf = (element) => element.closest("details:not([open])");
+
+// Calls the listener once no fold hides the element, before that is painted. The event `toggle` may come later.
+export function whenUnfolded(element, listener) {
+  const fold = shutFoldOf(element);
+  if (!fold) return listener();
+  const watcher = new MutationObserver(look);
+  function look() {
+    watcher.disconnect();
+    fold.removeEventListener("ensemble-reveal", look);
+    whenUnfolded(element, listener);
+  }
+  watcher.observe(fold, { attributeFilter: ["open"] });
+  fold.addEventListener("ensemble-reveal", look);
 }
 
 // What the script puts in `document.currentScript.data`. A page that is opened as a file can read no other kind of file.

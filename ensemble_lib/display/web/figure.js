@@ -1,6 +1,6 @@
 // One figure: its state, and the scene for that state, looked up if it was computed ahead and
 // asked of Python if not. Nothing in the renderer knows what an ensemble is.
-import { button, html, setText } from "./dom.js";
+import { button, html, setText, whenUnfolded } from "./dom.js";
 import { makeControl, stepMainControl } from "./controls.js";
 import { linkTo } from "./links.js";
 import { followLinks } from "./following.js";
@@ -17,7 +17,8 @@ const LATE = 700; // milliseconds after which a picture that lags behind its con
 const AT_REST = 200; // milliseconds after which a held point counts as still, and its picture is sharpened
 
 export async function unpack(text) {
-  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length).map((_, i) => letters.charCodeAt(i));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
@@ -87,6 +88,7 @@ export async function mount(holder, packed, given, host) {
   const complete = (state) => ({ data: pack.data, rows: null, seed: pack.seed, ...state });
   const start = complete(given);
   let [state, scene, live, computing, late, moving] = [start, null, Boolean(host.alwaysLive), false, null, null];
+  let unfolded = false; // a figure in a shut fold is not drawn until that opens
   let restBy = 0; // the time by which the picture must have followed the state. Until then it may move.
 
   const controls = pack.controls.map((control) =>
@@ -102,7 +104,7 @@ export async function mount(holder, packed, given, host) {
     controls.forEach((control) => control.pause?.());
     root.classList.toggle("ef-blocked", Boolean(text));
     say(text);
-    root.style.setProperty("--ef-plots", `${panels.offsetTop}px`);
+    if (text) root.style.setProperty("--ef-plots", `${panels.offsetTop}px`);
   };
   const root = html("div", {
     class: `ensemble-figure mathjax_ignore tex2jax_ignore${pack.isPlayer ? " ef-player" : ""}`,
@@ -136,6 +138,7 @@ export async function mount(holder, packed, given, host) {
   function redraw() {
     if (!scene) return;
     if (scene.step) controls[0].endAt(scene.step.count);
+    if (!unfolded) return;
     tip.hidden = true;
     view.draw(scene, host.room?.(panels) ?? placing.room());
     editor?.refresh();
@@ -242,11 +245,15 @@ export async function mount(holder, packed, given, host) {
   ].filter(Boolean));
   holder.replaceChildren(root);
 
-  let width = panels.clientWidth;
-  new ResizeObserver(() => {
-    if (width !== panels.clientWidth) requestAnimationFrame(redraw);
-    width = panels.clientWidth;
-  }).observe(panels);
+  whenUnfolded(holder, () => {
+    unfolded = true;
+    redraw();
+    let width = panels.clientWidth;
+    new ResizeObserver(() => {
+      if (width !== panels.clientWidth) requestAnimationFrame(redraw);
+      width = panels.clientWidth;
+    }).observe(panels);
+  });
   const readHost = () => {
     [state, restBy] = [complete(host.read?.() ?? given), Infinity];
     block("");

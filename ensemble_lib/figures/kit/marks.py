@@ -12,7 +12,7 @@ import numpy as np
 
 from ensemble_lib.base.arrays import Array, Data
 from ensemble_lib.base.words import tr
-from ensemble_lib.figures.kit.outline import smooth_outline
+from ensemble_lib.figures.kit.outline import as_curves, smooth_outline
 from ensemble_lib.figures.kit.palette import COLORS, class_color
 
 FULL = 10_000
@@ -177,7 +177,7 @@ class Regions(Mark):
         curve = {}
         if self.smooth:
             along = smooth_outline(self.classes, self.strength, self.x_edges, self.y_edges)
-            curve = {"outline": {"x": x(along[0]), "y": y(along[1])}}
+            curve = {"outline": as_curves(x(along[0]), y(along[1]), tolerance=FULL / 2500)}
         return curve | {
             "kind": "regions",
             "x": x(self.x_edges),

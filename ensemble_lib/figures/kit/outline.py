@@ -1,8 +1,14 @@
 """The boundary between classes on a grid of pixels, as a curve that does not follow their edges."""
 
+from collections import defaultdict
+from typing import Any
+
 import numpy as np
 
 from ensemble_lib.base.arrays import Array, Floats, Ints
+
+Line = list[int | None]  #: one coordinate of some points. None lifts the pen
+Point = tuple[int, int]
 
 
 def smooth_outline(classes: Ints, strength: Array, x_edges: Floats, y_edges: Floats) -> Floats:
@@ -31,3 +37,38 @@ def _crossings(field: Floats, x: Floats, y: Floats) -> Floats:
     cut = (value > 0) != (following > 0)  # two sides of each square, or all four
     share = (value[cut] / (value[cut] - following[cut]))[:, None]
     return (corner[cut] + share * (next_corner[cut] - corner[cut])).reshape(-1, 2, 2)
+
+
+def as_curves(x: Line, y: Line, tolerance: float) -> dict[str, Line]:
+    """Those strokes joined end to end, less the points that lie within `tolerance` of the rest."""
+    points: list[Any] = list(zip(x, y, strict=True))
+    neighbours: defaultdict[Point, list[Point]] = defaultdict(list)
+    for a, b in zip(points[::3], points[1::3], strict=True):
+        if a != b:
+            neighbours[a].append(b)
+            neighbours[b].append(a)
+    drawn: list[tuple[int | None, int | None]] = []
+    for start in sorted(neighbours, key=lambda point: len(neighbours[point]) != 1):  # ends first
+        while neighbours[start]:
+            curve = [start]
+            while neighbours[here := curve[-1]]:
+                curve.append(neighbours[here].pop())
+                neighbours[curve[-1]].remove(here)
+            drawn += [*_thinned(curve, tolerance), (None, None)]
+    return {"x": [point[0] for point in drawn], "y": [point[1] for point in drawn]}
+
+
+def _thinned(curve: list[Point], tolerance: float) -> list[Point]:
+    """Douglas and Peucker's rule: keep the point farthest from the chord, and treat each side."""
+    places = np.array(curve) @ [1, 1j]
+    kept, spans = {0, len(curve) - 1}, [(0, len(curve) - 1)]
+    while spans:
+        first, last = spans.pop()
+        if last - first > 1:
+            offsets, chord = places[first:last] - places[first], places[last] - places[first]
+            along = (offsets / chord).real.clip(0, 1) if chord else 0
+            distances = abs(offsets - along * chord)
+            if distances[farthest := int(distances.argmax())] > tolerance:
+                kept.add(middle := first + farthest)
+                spans += [(first, middle), (middle, last)]
+    return [curve[place] for place in sorted(kept)]

@@ -70,7 +70,10 @@ export class Cell {
 
   // The reader's own code does not wait for the editor, which may never arrive.
   showWork() {
-    this.entry.listeners.add(() => this.#showEntry());
+    this.entry.listeners.add(() => {
+      this.#showEntry();
+      this.page.changed();
+    });
     this.#showEntry();
     if (this.text !== this.source) this.unfold();
   }
@@ -163,7 +166,6 @@ export class Cell {
     setText(this.buttons.reset, this.#justReset ? tr("Undo the reset") : tr("Reset"));
     setText(this.warning, this.entry.unsaved ? NOT_SAVED : "");
     drawVersions(this.versions, this.entry, this.source);
-    this.page.changed();
   }
 
   #reset() {

@@ -43,6 +43,7 @@ async function startPage({ notebook, cells: described, editor }) {
     cells.filter(isStep).forEach((cell) => cell.root.after(bar()));
   }
   cells.forEach((cell) => cell.showWork());
+  page.changed();
   if (whyNoPython()) return;
 
   await loadEditor(editor).then(() => cells.forEach((cell) => cell.addEditor()), () => cells.forEach((cell) => cell.explainNoEditor()));

@@ -1,4 +1,5 @@
 // The script of every page. page.js and search.js add to it.
+import { shutFoldOf } from "../../../display/web/dom.js";
 import "./folds.js";
 import "./language.js";
 import { whenLoaded } from "./loaded.js";
@@ -31,8 +32,9 @@ function fitTable(table) {
 function fitPage() {
   const article = document.querySelector("article.bd-article");
   if (!article) return; // as on Sphinx's own search page
-  article.querySelectorAll("table:not(.ensemble-figure *, .eb-given *, .eb-paper *, .eb-standing)").forEach(fitTable);
-  for (const box of article.querySelectorAll("div.math, pre")) {
+  const shown = (selector) => [...article.querySelectorAll(selector)].filter((one) => !shutFoldOf(one)); // measuring the rest would lay them out
+  shown("table:not(.ensemble-figure *, .eb-given *, .eb-paper *, .eb-standing)").forEach(fitTable);
+  for (const box of shown("div.math, pre")) {
     if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight + 20) box.tabIndex = 0; // so the keyboard can scroll it
   }
 }

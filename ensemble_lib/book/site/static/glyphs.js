@@ -6,5 +6,7 @@
     return ink.actualBoundingBoxAscent + ink.actualBoundingBoxDescent;
   }
   pen.font = "40px sans-serif";
-  if (!(2 * height("\u4e00") < height("\u56fd"))) document.currentScript.previousElementSibling.media = "all";
+  if (2 * height("\u4e00") < height("\u56fd")) return;
+  document.currentScript.previousElementSibling.media = "all";
+  document.documentElement.classList.add("eb-no-glyphs");
 })();
