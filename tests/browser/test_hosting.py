@@ -5,6 +5,7 @@ import mimetypes
 import os
 import shutil
 import urllib.request
+from urllib.parse import urljoin
 
 import pytest
 from driving import Cells, Shown
@@ -47,7 +48,7 @@ def test_read_ignores_the_systems_types(book, monkeypatch):
     for name, kind in {"book.css": "text/css", "melon.svg": "image/svg+xml"}.items():
         monkeypatch.setitem(mimetypes.types_map, name[-4:], "text/plain")
         assert mimetypes.guess_type(name)[0] == "text/plain"
-        assert opener.open(f"{book}/../_static/{name}").headers["Content-Type"] == kind
+        assert opener.open(urljoin(book, f"_static/{name}")).headers["Content-Type"] == kind
 
 
 FAILURES = [
@@ -127,6 +128,7 @@ CRASH_IN_GC = b"""{
 IPAD = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 Version/18.3"
 
 
+@pytest.mark.thorough
 def test_python_uses_no_wasm_gc_in_webkit(new_page, book):
     usual, ipad = new_page(), new_page(user_agent=IPAD)
     for page in (usual, ipad):

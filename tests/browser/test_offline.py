@@ -84,8 +84,6 @@ def test_one_visit_keeps_a_page_with_no_second_download(page, host, root):
     assert [path for path, times in Counter(host.sent).items() if times > 1] == []
     assert not [path for path in host.sent if re.search("_live|_sources|lab-", path)]
     host.fail("cut")
-    failed = []
-    page.on("requestfailed", lambda request: failed.append(request.url))
     for name in (START, "", f"{START}?a=1#b"):
         page.goto(root + name)
         figure = Shown(page, "three-ensembles")
@@ -146,6 +144,7 @@ def test_an_old_tab_gets_its_own_files_or_asks_for_a_reload(page, host, root, re
     until(page, f"async () => !(await ({KEYS})()).some((key) => key.includes('{old}'))")
 
 
+@pytest.mark.thorough
 def test_other_sites_on_the_host_are_left_alone(page, host, root, releases):
     inner = host.put("/课 程/book/chapters/inner/", releases[1]).replace(
         f"{host.address}/课 程/book/", root
@@ -225,5 +224,6 @@ def test_a_host_that_changes_files_still_serves_the_book(page, host, root):
 def test_a_browser_with_no_service_worker_says_so(page, root):
     page.add_init_script("delete Navigator.prototype.serviceWorker")
     page.goto(root + START)
-    page.get_by_role("button", name="Keep the book offline").click()
+    (button := page.get_by_role("button", name="Keep the book offline")).click()
+    assert button.evaluate("one => one.scrollWidth <= one.clientWidth")  # its size can be read
     expect(page.locator(".eb-keep [role=status]")).to_contain_text("needs an https address")

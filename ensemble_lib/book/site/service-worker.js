@@ -82,13 +82,21 @@ async function download(address, cache) {
   }
 }
 
-async function fetchList(expected = "") {
+// Those who ask for something that is on its way wait for the same download.
+const arriving = new Map();
+function once(key, work) {
+  if (!arriving.has(key)) arriving.set(key, work().finally(() => arriving.delete(key)));
+  return arriving.get(key);
+}
+
+// Naming the release that is expected takes the request past a host's own cache.
+const fetchList = (expected = "") => once(LIST, async () => {
   const list = await (await download(`${LIST}?${expected}`, "no-cache")).json();
   if (!list.release || !list.files) throw new Error("This is not the book's list");
   await write(`list=${list.release}`, list);
   await write("newest", list.release);
   return list;
-}
+});
 
 // A page is known by its mark, since some hosts add to every page.
 async function isGenuine(list, name, response) {
@@ -110,19 +118,15 @@ async function fetchFile(list, name, address = ROOT + name) {
   throw Object.assign(new Error(`The server has another ${name}`), { name: "OtherFile" });
 }
 
-const arriving = new Map();
-
 // `loaded` has the addresses that a page has asked for. A page is stored after all that it needs.
 function keep(list, name, loaded = []) {
   const key = keyOf(list, name);
-  const store = async () => {
+  return once(key, async () => {
     if (await stored(list, name)) return;
     const response = await fetchFile(list, name, loaded.find((address) => nameIn(list, address) === name));
     if (isPage(name)) await keepParts(list, [...loaded, ...namedBy(await response.clone().text(), ROOT + name)]);
     await (await caches.open(storeOf(name))).put(key, response);
-  };
-  if (!arriving.has(key)) arriving.set(key, store().finally(() => arriving.delete(key)));
-  return arriving.get(key);
+  });
 }
 
 // Whatever in a page looks like a file's address, except in a link.
