@@ -82,6 +82,7 @@ bench: .venv/installed-for-tests book
 	$(BIN)/python benchmarks/histograms.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/figures.py
 	PYTHONPATH=tests $(BIN)/python benchmarks/cells.py
+	PYTHONPATH=tests $(BIN)/python benchmarks/pages.py
 	$(BIN)/python benchmarks/everything.py
 
 reproduce: .venv/installed

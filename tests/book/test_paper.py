@@ -1,7 +1,5 @@
 """The two PDFs, read with pypdf and held to the pages of the built site."""
 
-import base64
-import gzip
 import json
 import re
 import unicodedata
@@ -14,6 +12,7 @@ from urllib.parse import unquote
 import pytest
 import yaml
 from bs4 import BeautifulSoup
+from packs import pack_of
 from pypdf import PdfReader
 from pypdf.generic import DecodedStreamObject, NameObject
 
@@ -176,10 +175,10 @@ def test_nothing_is_left_that_only_a_screen_can_use(paper):
     assert "alpha = learner_weight(max(error, TINY), K)" in text  # which the web book folds
 
 
-def test_every_figure_is_printed_with_the_states_that_the_text_names(paper, articles):
+def test_every_figure_is_printed_with_the_states_that_the_text_names(paper, articles, site):
     whole = "".join(paper.letters)
     for holder in (one for article in articles.values() for one in article.select("[data-pack]")):
-        pack = json.loads(gzip.decompress(base64.b64decode(holder["data-pack"])))
+        pack = pack_of(holder, site)
         assert letters(pack["caption"]) in whole
     text = " ".join("".join(paper.texts).split())
     number = re.search(r"At round 7 ?(\d+) ?the training error reaches zero", text)[1]

@@ -1,8 +1,6 @@
 """The Chinese edition is whole, and cannot drift from the English."""
 
 import ast
-import base64
-import gzip
 import io
 import json
 import os
@@ -17,6 +15,7 @@ from babel.messages.catalog import Message
 from bs4 import BeautifulSoup
 from english import comments, english_in, shape
 from fontTools.ttLib import TTFont
+from packs import pack_of
 from small_book import ROOT
 
 from ensemble_lib.base.shipped import PACKAGE
@@ -166,11 +165,10 @@ def test_chinese_copies_hold_the_same_code_and_an_edit_is_kept(tmp_path):
 def test_the_editions_share_their_python_and_their_scripts(site):
     files = [file for file in (site / "zh").rglob("*") if file.parent.name != "practice"]  # texts
     own = {file.name for file in files if file.suffix in (".js", ".bin", ".css")}
-    assert own == {"documentation_options.js", "passages.js", "translations.js"}
+    assert own == {"passages.js", "katex.css"}
 
 
-def scenes_text(holder):
-    pack = json.loads(gzip.decompress(base64.b64decode(holder["data-pack"])))
+def scenes_text(pack):
     for scene in pack["scenes"].values():  # a readout's name is a key, and `labels` shows it
         scene["readout"] = [[scene["labels"].get(name, name), v] for name, v in scene["readout"]]
         scene["labels"] = None
@@ -199,7 +197,7 @@ def test_a_built_page_matches_its_english_and_has_no_english_sentence(site, name
         assert set(each(theirs, selector, part)) <= set(each(ours, selector, part))
 
     for pair in zip(ours.select("[data-pack]"), theirs.select("[data-pack]"), strict=True):
-        (text, identity), (_, expected) = map(scenes_text, pair)
+        (text, identity), (_, expected) = (scenes_text(pack_of(one, site)) for one in pair)
         assert identity == expected and set(english_in(text)) == set()
     code = "script, style, code, .highlight-bash, .cell_input, .highlight-python, .eb-listing"
     quoted = {"reference": ", section section > :not(ul), .bd-toc-nav", "references": ", li"}

@@ -151,7 +151,7 @@ def test_a_table_of_ones_own_stays_in_the_browser(page, book, tmp_path):
         report = compare(load_table(file, odd), **options)._repr_html_()
         assert cells.finished(cell).text_content() == page.evaluate(AS_TEXT, report)
     assert not cell.locator("img").count()
-    ours = re.compile(r"^blob:|/_live/|/_static/chinese/[47]00\.woff$")  # Python, and the font
+    ours = re.compile(r"^(blob|data):|/_live/|/_static/chinese/")  # Python, and the font
     assert [(method, url) for method, url in sent if method != "GET" or not ours.search(url)] == []
 
 

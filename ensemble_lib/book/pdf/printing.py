@@ -87,7 +87,7 @@ def _opened(browser: "Browser", built: Built, title: str, body: str, css: str) -
         <style>{built.faces}{style()}{css}</style>
         <script src="paper.js"></script>
         <body style="display:none">{body}</body></html>"""
-    with TemporaryDirectory() as folder, browser.new_page() as page:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, browser.new_page() as page:
         (file := Path(folder) / "paper.html").write_text(document, "utf-8")
         steps = f"const steps = {script(modules(ASSETS / 'paper.js'))};"
         file.with_suffix(".js").write_text(steps, "utf-8")

@@ -37,7 +37,7 @@ def _powerpoint_files(decks: list[Deck], pages: Files) -> Files:
     from ensemble_lib.book.slides.powerpoint import powerpoint  # it needs the extra "kit"
 
     files = {}
-    with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, chromium() as browser:
         for name, contents in pages.items():
             write_whole(Path(scratch, name), contents)
         measurer = Measurer(browser)

@@ -40,7 +40,7 @@ class Formulas:
         texs = sorted(set(formulas))
         markdown = "\n\n".join(f"${_on_one_line(tex).strip()}$" for tex in texs)
         displays = "\n\n".join(f"$${_for_office(tex)}$$" for tex in texs)
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             file = Path(folder) / "formulas.docx"
             pypandoc.convert_text(displays, "docx", "markdown", ["--quiet"], outputfile=file)
             with zipfile.ZipFile(file) as archive:

@@ -1,6 +1,6 @@
 /* global DOCUMENTATION_OPTIONS */
 // Fetches problems and concept questions, which book/site/practice/data.py has made into scripts.
-import { html } from "../../../../display/web/dom.js";
+import { loadScript } from "../../../../display/web/dom.js";
 import { tr } from "../../../../display/web/words.js";
 import { RELEASE } from "../../../run_in_browser/page/release.js";
 
@@ -10,12 +10,9 @@ const files = new Map();
 
 function load(name) {
   if (!files.has(name)) {
-    files.set(name, new Promise((resolve, reject) => {
-      const script = html("script", { src: `${FOLDER}/${name}.js?v=${RELEASE}`, onload: () => resolve(script.data), onerror() {
-        files.delete(name);
-        reject(new Error(tr("This could not be loaded. Check the connection and try again.")));
-      } });
-      document.head.append(script);
+    files.set(name, loadScript(`${FOLDER}/${name}.js?v=${RELEASE}`).catch(() => {
+      files.delete(name);
+      throw new Error(tr("This could not be loaded. Check the connection and try again."));
     }));
   }
   return files.get(name);
