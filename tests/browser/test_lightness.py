@@ -1,4 +1,4 @@
-"""What a first visit downloads, and that the page looks the same for it. `make bench` has the times."""
+"""What a first visit downloads, and that the page looks the same. `make bench` has the times."""
 
 import gzip
 import re
@@ -13,7 +13,8 @@ from ensemble_lib.book.site.theme_styles import ICONS, joined_styles
 from ensemble_lib.book.system.files import Files
 
 NAMED = re.compile(
-    r'(?:<script[^>]* src|<link(?! rel="(?:next|prev|index))[^>]* href|<img[^>]* src|data-from)="([^"?]+)'
+    r'(?:<script[^>]* src|<link(?! rel="(?:next|prev|index))[^>]* href'
+    r'|<img[^>]* src|data-from)="([^"?]+)'
 )
 #: Makes "one" look flat to the page, or as high as any empty box.
 GLYPHS = """const {measureText} = CanvasRenderingContext2D.prototype;
@@ -28,8 +29,8 @@ SHIFT = """new Promise((resolve) => {
 STYLES = """() => [...document.querySelectorAll("body *:not(script, .katex *, svg *, pre *)")]
     .filter((e) => e.checkVisibility()).map((e) => {
         const style = getComputedStyle(e);
-        const names = ["color", "background-color", "border", "margin", "padding", "display", "font-size"];
-        return [e.localName, e.className, ...names.map((name) => style.getPropertyValue(name))].join();
+        const names = "color backgroundColor border margin padding display fontSize".split(" ");
+        return [e.localName, e.className, ...names.map((name) => style[name])].join();
     })"""
 
 

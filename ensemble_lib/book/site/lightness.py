@@ -5,7 +5,7 @@ import posixpath
 import re
 from functools import cache
 
-from ensemble_lib.book.site.scripts import STATIC
+from ensemble_lib.book.site.gate import call
 from ensemble_lib.book.site.theme_styles import joined_styles
 from ensemble_lib.book.system.files import Files
 
@@ -53,7 +53,7 @@ class _Parts:
         html = self.site[name]
         links = self._foreign(SHEET, html)
         if link := links.pop(FONT_SHEET, None):
-            test = b"<script>" + (STATIC / "glyphs.js").read_bytes() + b"</script>"
+            test = f"<script>{call('glyphs.js')}</script>".encode()
             html = html.replace(link, link.replace(b"<link", b'<link media="not all"') + test)
         self.joined |= links.keys()
         address = self._add("theme-{}.css", self.styles(tuple(links)))

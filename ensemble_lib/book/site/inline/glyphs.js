@@ -9,4 +9,4 @@
   if (2 * height("\u4e00") < height("\u56fd")) return;
   document.currentScript.previousElementSibling.media = "all";
   document.documentElement.classList.add("eb-no-glyphs");
-})();
+})
