@@ -2,10 +2,9 @@
 
 import gzip
 import re
-import shutil
 
 import pytest
-from driving import Shown, open_sections, served
+from driving import Shown, open_sections
 from playwright.sync_api import expect
 
 from ensemble_lib.book.site.scripts import own_files
@@ -108,28 +107,25 @@ def test_a_rule_is_left_out_only_if_it_needs_a_class_that_nothing_has(built):
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("name", ["03-adaboost", "lab-bagging", "practice", "reference"])
-def test_the_joined_sheet_styles_a_page_as_the_themes_own_do(new_page, book, built, tmp_path, name):
-    links = re.findall(
-        r"<link [^>]*stylesheet[^>]*>", (built.pages / f"chapters/{name}.html").read_text("utf-8")
-    )
-    shutil.copytree(built.pages / "_static", tmp_path / "_static")
-    theirs = [
-        link
-        for link in links
-        if not re.search("chinese|katex|" + "|".join(own_files(["en"], False)), link)
+def test_the_joined_sheet_styles_a_page_as_the_themes_own_do(new_page, book, built, name):
+    html = (built.pages / "chapters" / f"{name}.html").read_text("utf-8")
+    ours = re.compile("|".join(["chinese", "katex", *own_files(["en"], live=False)]))
+    links = [
+        one for one in re.findall(r"<link [^>]*stylesheet[^>]*>", html) if not ours.search(one)
     ]
-    with served(tmp_path) as root:
-        for width, scheme in [(400, "dark"), (1280, "light")]:
-            page = new_page(width, color_scheme=scheme)
-            page.goto(f"{book}/{name}.html", wait_until="networkidle")
-            page.add_style_tag(content="* { transition: none !important }")
-            open_sections(page)
-            page.wait_for_load_state("networkidle")
-            page.wait_for_timeout(1000)
-            joined = page.evaluate(STYLES)
-            swap = "(link, html) => { link.outerHTML = html }"
-            page.locator("link[href*='/theme-']").evaluate(
-                swap, "".join(theirs).replace("../", f"{root}/")
-            )
-            page.wait_for_timeout(2000)
-            assert set(page.evaluate(STYLES)) == set(joined)
+
+    def from_sphinx(route):
+        route.fulfill(path=built.pages / re.search("/sphinx/([^?]*)", route.request.url)[1])
+
+    def styles(page):
+        page.wait_for_timeout(1500)  # for transitions, and for what a fold fetches
+        return set(page.evaluate(STYLES))
+
+    for width, scheme in [(400, "dark"), (1280, "light")]:
+        page = new_page(width, color_scheme=scheme)
+        page.route("**/sphinx/**", from_sphinx)
+        page.goto(f"{book}/{name}.html", wait_until="networkidle")
+        open_sections(page)
+        joined, theirs = styles(page), "".join(links).replace("../", "/sphinx/")
+        page.locator("link[href*='/theme-']").evaluate("(a, b) => { a.outerHTML = b }", theirs)
+        assert styles(page) == joined
