@@ -30,14 +30,19 @@ const drawn = (holder) => holder?.querySelector('[data-figure][aria-busy="false"
 const all = (selector) => [...document.querySelectorAll(selector)];
 const goals = {
     first: () => drawn(document.querySelector("[data-pack]")),
-    ready: () => seen.first && all("[data-pack]").every(drawn)
+    ready: () => all("[data-pack]").every(drawn)
         && all("[data-cell]").every((cell) => cell.querySelector("textarea")),
 };
-requestAnimationFrame(function look() {
-    for (const [name, goal] of Object.entries(goals))
-        if (!seen[name] && goal()) setTimeout(() => (seen[name] ??= performance.now() / 1000));
-    if (!seen.ready) requestAnimationFrame(look);
-});"""
+const watcher = new MutationObserver(() => {
+    for (const [name, goal] of Object.entries(goals)) {
+        if (!goal()) continue;
+        delete goals[name];
+        requestAnimationFrame(() => setTimeout(() => (seen[name] = performance.now() / 1000)));
+    }
+    if (!goals.ready) watcher.disconnect();
+});
+addEventListener("DOMContentLoaded", () =>
+    watcher.observe(document.body, {subtree: true, childList: true}));"""
 NO_CHINESE = """<selectfont><rejectfont><pattern><patelt name="lang"><string>zh-cn</string>
 </patelt></pattern></rejectfont></selectfont>"""
 sent: list[int] = []

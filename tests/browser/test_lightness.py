@@ -7,6 +7,7 @@ import pytest
 from driving import Shown, open_sections
 from playwright.sync_api import expect
 
+from ensemble_lib.book.site.lightness import IN_SIGHT
 from ensemble_lib.book.site.scripts import own_files
 from ensemble_lib.book.site.theme_styles import ICONS, joined_styles
 from ensemble_lib.book.system.files import Files
@@ -82,6 +83,11 @@ def test_the_first_figure_waits_for_no_other_and_moves_no_text(new_page, book):
         route.continue_()
     expect(page.get_by_text("This figure did not arrive")).to_have_count(1)
     expect(page.locator("[data-pack]").last.locator("[data-figure]")).to_be_attached()
+
+
+def test_the_theme_measures_only_boxes_that_are_in_sight(site):
+    scripts = [file.read_bytes() for file in site.glob("_static/theme-*.js")]
+    assert [script.count(IN_SIGHT) for script in scripts] == [1, 1]
 
 
 def test_a_folded_figure_is_drawn_as_its_fold_opens_and_on_paper(page, book):

@@ -15,6 +15,9 @@ PRELOAD = re.compile(rb'<link rel="preload" as="script"[^>]*>\s*')
 PACK = re.compile(rb'data-pack="([^"]+)"')
 FONT_SHEET = "_static/chinese/font.css"
 APART = re.compile(r"/(passages.js|katex.css)$")  # each edition has its own, and they are large
+#: The theme measures each box that may scroll. That would lay out what is not yet in sight.
+BOXES = b'".pst-scrollable-table-container"]'
+IN_SIGHT = b".map((box) => `${box}:not(details:not([open]) *, .eb-opening *)`)"
 #: What Sphinx and the themes copy into a site, although no page asks for it.
 UNUSED = re.compile(
     r"(^|/)_static/(.*\.map|locales/.*|vendor/.*/webfonts/.*|scripts/fontawesome.js|.*thebe.*"
@@ -66,7 +69,7 @@ class _Parts:
         self.joined |= tags.keys()
         for name in [name for name in tags if name.endswith("/documentation_options.js")]:
             html = html.replace(tags.pop(name), b"<script>%s</script>" % self.site[name])
-        code = b"".join(b"\n;" + self.site[name] for name in tags)
+        code = b"".join(b"\n;" + self.site[name] for name in tags).replace(BOXES, BOXES + IN_SIGHT)
         address = self._add("theme-{}.js", re.sub(rb"//# sourceMappingURL=.*", b"", code))
         html = _without(PRELOAD.sub(b"", html), list(tags.values()))
         return html.replace(b"</head>", b'<script defer src="%s"></script></head>' % address, 1)
@@ -78,8 +81,10 @@ class _Parts:
             script = b'document.currentScript.data = "%s";' % pack[1]
             return b'data-pack="" data-from="%s"' % self._add("figures/{}.js", script)
 
-        start = first.end() if (first := PACK.search(html)) else len(html)
-        return html[:start] + PACK.sub(apart, html[start:])
+        if not (first := PACK.search(html)):
+            return html
+        start = html[: first.end()].replace(b'class="bd-article"', b'class="bd-article eb-opening"')
+        return start + PACK.sub(apart, html[first.end() :])
 
     def _foreign(self, tag: re.Pattern[bytes], html: bytes) -> dict[str, bytes]:
         """Such tags for other packages' files, by the names of those in the site."""

@@ -19,11 +19,20 @@ export async function drawFigure(holder, host) {
   holder.append(html("p", { class: "eb-note eb-warning" }, tr("This figure did not arrive. Check the connection and reload the page; your work is kept.")));
 }
 
+// book.css leaves the sections out of the layout until then.
+function endOpening() {
+  document.querySelector(".eb-opening")?.classList.remove("eb-opening");
+  document.dispatchEvent(new Event("ensemble-output"));
+}
+
 // `unshown` are holders that a link may yet ask for.
-export async function drawFigures(holders, hostOf, unshown) {
-  for (const holder of holders) {
-    if (holder.dataset.from) [...holders, ...unshown].forEach(statesOf);
-    // A cell that has run meanwhile has its own figures.
-    if (holder.isConnected) await drawFigure(holder, hostOf(holder)).catch(reportError);
-  }
+export async function drawFigures([first, ...others], hostOf, unshown) {
+  // A cell that has run meanwhile has its own figures.
+  const draw = (holder) => holder?.isConnected && drawFigure(holder, hostOf(holder)).catch(reportError);
+  if (scrollY || location.hash) endOpening();
+  await draw(first);
+  [...others, ...unshown].forEach(statesOf);
+  await new Promise((resolve) => (document.hidden ? resolve() : requestAnimationFrame(() => setTimeout(resolve))));
+  endOpening();
+  for (const holder of others) await draw(holder);
 }

@@ -30,8 +30,8 @@ function fitTable(table) {
 }
 
 function fitPage() {
-  const article = document.querySelector("article.bd-article");
-  if (!article) return; // as on Sphinx's own search page
+  const article = document.querySelector("article.bd-article:not(.eb-opening)");
+  if (!article) return; // as on Sphinx's own search page, or before the first figure
   const shown = (selector) => [...article.querySelectorAll(selector)].filter((one) => !shutFoldOf(one)); // measuring the rest would lay them out
   shown("table:not(.ensemble-figure *, .eb-given *, .eb-paper *, .eb-standing)").forEach(fitTable);
   for (const box of shown("div.math, pre")) {
