@@ -11,6 +11,7 @@ OWN = re.compile(
     | (chapters|_sources|_images)/.* | _static/(practice|figures)/[\w.-]+\.js
     | _static/(passages\.js|messages\.js|page\.css)
     | _static/theme-\w+\.(js|css)  # joined from Sphinx's files, which are checked apart
+    | (_static|kit/assets)/katex/katex\.css  # KaTeX's part of it comes with its LICENSE
     | _live/(manifest|library|worker|updated)\..*
     | kit/[\w-]+\.(html|pdf) | kit/assets/(deck\.(js|css)|melon\.svg)""",
     re.VERBOSE,

@@ -58,7 +58,7 @@ def install(source, folder):
 
 
 def files_in(folder):
-    return {f: f.stat().st_mtime_ns for f in folder.rglob("*.*") if "__pycache__" not in f.parts}
+    return {f: f.stat().st_mtime_ns for f in folder.rglob("*") if "__pycache__" not in f.parts}
 
 
 @pytest.fixture(scope="module")

@@ -252,11 +252,11 @@ def test_the_handout_is_two_a4_pages_of_algorithms_and_equations(handout):
 
 
 @pytest.fixture
-def small(site, tmp_path):
+def small(built, tmp_path):
     """Makes a book of the site's first page and one chapter, whose HTML is given."""
 
     def make(html, solutions=True):
-        (tmp_path / "start.html").write_bytes((site / f"{TOC['root']}.html").read_bytes())
+        (tmp_path / "start.html").write_bytes((built.pages / f"{TOC['root']}.html").read_bytes())
         (tmp_path / "_config.yml").write_bytes((ROOT / "_config.yml").read_bytes())
         toc = {"root": "start", "parts": [{"caption": "Part", "chapters": [{"file": "one"}]}]}
         (tmp_path / "_toc.yml").write_text(json.dumps(toc))

@@ -5,6 +5,7 @@ import re
 import subprocess
 import tomllib
 from graphlib import TopologicalSorter
+from subprocess import CompletedProcess
 
 import pytest
 
@@ -104,7 +105,7 @@ def test_each_machine_gets_its_own_esbuild(
     monkeypatch.setattr(bundler.platform, "system", lambda: system)
     monkeypatch.setattr(bundler.platform, "machine", lambda: machine)
     monkeypatch.setattr(bundler, "cache_folder", lambda: tmp_path)
-    monkeypatch.setattr(bundler, "run", lambda *_: None)
+    monkeypatch.setattr(bundler, "run", lambda command, _: CompletedProcess(command, 0))
     monkeypatch.setattr(type(PINNED["numpy"]), "files", lambda one: {program: one.name.encode()})
     file = esbuild.__wrapped__()
     file.write_bytes(b"damaged")

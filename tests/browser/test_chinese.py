@@ -178,7 +178,9 @@ def test_a_saved_picture_carries_its_font(page, chinese, site, as_files):
 
 def test_the_chinese_in_english_pages_needs_no_font_of_the_readers(page, site):
     pages = "".join(file.read_text("utf-8") for file in site.glob("chapters/*.html"))
-    has = TTFont(site / "_static" / "chinese" / "400.woff").getBestCmap()
+    has = {
+        code for file in site.glob("_static/chinese/*.woff2") for code in TTFont(file).getBestCmap()
+    }
     assert {
         c for c in re.findall("[\u2e80-\u9fff\uff00-\uffef]", pages) if ord(c) not in has
     } == set()

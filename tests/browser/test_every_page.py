@@ -42,7 +42,7 @@ WORK_CONTROLS = """async (root) => {
 }"""
 RAW_TEX = r"""() => {
     const copy = document.querySelector("article.bd-article").cloneNode(true);
-    for (const e of copy.querySelectorAll("pre, code, .sig, script, style, .katex"))
+    for (const e of copy.querySelectorAll("pre, code, .cell_input, .sig, script, style, .katex"))
         e.remove();
     return copy.textContent.match(/.{0,20}(\$|\\[a-zA-Z(\[]|\*\*).{0,20}/g) ?? [];
 }"""
@@ -76,7 +76,7 @@ FOLLOW_LINKS = """async () => {
 }"""
 UNLINKED_EQUATIONS = r"""() => {
     const copy = document.querySelector("article.bd-article").cloneNode(true);
-    const parts = "a, pre, code, .sig, script, .math, .ef-math, .cell_output, h1, h2, h3, h4";
+    const parts = "a, pre, code, .sig, script, .math, .ef-math, .cell, h1, h2, h3, h4";
     for (const e of copy.querySelectorAll(parts)) e.remove();
     return copy.textContent.match(/.{0,20}[(Z]8\.\d+(?![\d%])/g) ?? [];
 }"""

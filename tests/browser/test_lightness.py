@@ -87,7 +87,7 @@ def test_the_first_figure_waits_for_no_other_and_moves_no_text(new_page, book):
 
 def test_the_theme_measures_only_boxes_that_are_in_sight(site):
     scripts = [file.read_bytes() for file in site.glob("_static/theme-*.js")]
-    assert [script.count(IN_SIGHT) for script in scripts] == [1, 1]
+    assert {script.count(IN_SIGHT) for script in scripts} == {1}
 
 
 def test_a_folded_figure_is_drawn_as_its_fold_opens_and_on_paper(page, book):

@@ -100,6 +100,9 @@ def test_melons_outlast_run_and_a_python_that_is_late_or_absent(tab, book):
     figure.drag(2, 0.5, 0.45)
     edited = figure.rows()
 
+    tab.evaluate(
+        "async () => { for (const name of await caches.keys()) await caches.delete(name) }"
+    )
     tab.route("**/_live/**", lambda route: None)
     switch(tab, "中文")
     expect(figure.root).to_have_attribute("data-live", "loading")

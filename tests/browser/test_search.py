@@ -148,7 +148,7 @@ def test_every_passage_has_its_anchor_and_is_plain_prose(site, passages):
     }
     placed = [one for one in passages if not one["anchor"].startswith(("figure=", "problem-"))]
     assert [one for one in placed if one["anchor"] not in ids[one["page"]]] == []
-    markup = re.compile(r"\\[a-zA-Z(\[]|\$|</?(details|summary|div)")
+    markup = re.compile(r"\\(?!Scripts\\)[a-zA-Z(\[]|\$|</?(details|summary|div)")
     assert [one for one in passages if markup.search(one["heading"] + one["text"])] == []
 
 

@@ -82,8 +82,8 @@ def test_steps_with_the_old_names_and_the_new_work_together(tab, book):
     # This download has its own last cells: one reads the model's `says_`, and one calls `tr`.
     file = saved("f3d0dd3", "solved")["download"].encode()
     chosen = {"name": "work.ipynb", "mimeType": "application/json", "buffer": file}
-    tab.locator(".eb-work input[type=file]").set_input_files(chosen)
-    expect(tab.locator(".eb-work")).to_contain_text("Cells and answers loaded: 7.")
+    tab.locator("#your-work input[type=file]").set_input_files(chosen)
+    expect(tab.locator("#your-work")).to_contain_text("Cells and answers loaded: 7.")
     expect(cells.run(cells.holding("steps = ["))).to_contain_text("your own model. 20")
     expect(cells.run(cells.holding("labels = y"))).to_contain_text("your first α: [0.77]")
     assert cells.steps() == ["holds"] * 5
