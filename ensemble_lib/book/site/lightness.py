@@ -32,7 +32,8 @@ def lightened(site: Files, own: Files) -> Files:
     """
     parts = _Parts(site, own)
     pages = {name: parts.page(name) for name, file in site.items() if _is_themed(name, file)}
-    kept = {n: f for n, f in site.items() if n not in parts.joined and not UNUSED.search(n)}
+    spare = parts.joined - parts.needed
+    kept = {n: f for n, f in site.items() if n not in spare and not UNUSED.search(n)}
     return kept | pages | parts.made
 
 
@@ -46,6 +47,7 @@ class _Parts:
     def __init__(self, site: Files, own: Files) -> None:
         self.site, self.own, self.made = site, own, Files()
         self.joined: set[str] = set()
+        self.needed: set[str] = set()
         self.styles = cache(self._styles)
 
     def page(self, name: str) -> bytes:
@@ -66,6 +68,9 @@ class _Parts:
     def _with_one_script(self, html: bytes) -> bytes:
         """It holds nothing up. Only Sphinx's settings are needed at once."""
         tags = self._foreign(SCRIPT, html)
+        if "searchindex.js" in tags:  # Sphinx's own search works only from scripts that are apart
+            self.needed |= tags.keys()
+            return html
         self.joined |= tags.keys()
         for name in [name for name in tags if name.endswith("/documentation_options.js")]:
             html = html.replace(tags.pop(name), b"<script>%s</script>" % self.site[name])
