@@ -1,6 +1,7 @@
 """What a first visit downloads, and that the page looks the same. `make bench` has the times."""
 
 import gzip
+import json
 import re
 
 import pytest
@@ -26,6 +27,13 @@ SHIFT = """new Promise((resolve) => {
     watcher.observe({type: "layout-shift", buffered: true});
     resolve(watcher.takeRecords().reduce((sum, {value}) => sum + value, 0));
 })"""
+SMALL_CHANGE = """() => {
+    document.body.offsetHeight;
+    console.timeStamp();
+    document.querySelector("article section > p").append(document.createElement("b"));
+    document.body.offsetHeight;
+    console.timeStamp();
+}"""
 STYLES = """() => [...document.querySelectorAll("body *:not(script, .katex *, svg *, pre *)")]
     .filter((e) => e.checkVisibility()).map((e) => {
         const style = getComputedStyle(e);
@@ -101,6 +109,22 @@ def test_a_folded_figure_is_drawn_as_its_fold_opens_and_on_paper(page, book):
         f"(async () => {{ dispatchEvent(new Event('beforeprint')); await 0; return {undrawn} }})()"
     )
     assert page.evaluate(opened) == 0
+
+
+@pytest.mark.parametrize("name", ["08-averaging-and-voting", "lab-bagging", "practice"])
+def test_a_small_change_restyles_a_small_part_of_the_page(page, book, name):
+    page.goto(f"{book}/{name}.html", wait_until="networkidle")
+    open_sections(page)
+    page.context.browser.start_tracing(page=page, categories=["devtools.timeline"])
+    page.evaluate(SMALL_CHANGE)
+    events = json.loads(page.context.browser.stop_tracing())["traceEvents"]
+    during = [event["ts"] for event in events if event["name"] == "TimeStamp"]
+    restyled = [
+        event["args"]["elementCount"]
+        for event in events
+        if event["name"] == "UpdateLayoutTree" and min(during) < event["ts"] < max(during)
+    ]
+    assert 0 < sum(restyled) < 20
 
 
 def test_a_rule_is_left_out_only_if_it_needs_a_class_that_nothing_has(built):
