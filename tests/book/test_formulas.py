@@ -17,6 +17,7 @@ from ensemble_lib.book import BookError
 from ensemble_lib.book.site.formulas import typesetting
 from ensemble_lib.book.site.formulas.typesetting import KATEX, OUR_RULES, SHEET, typeset
 from ensemble_lib.book.system.files import write_whole
+from ensemble_lib.book.translation.fonts import whole_font
 
 #: Beside the book's own: Chinese, other faces, tall brackets, and scripts in scripts.
 OTHERS = [
@@ -118,6 +119,26 @@ def test_a_formula_is_heard_once_copied_once_and_broken_only_if_it_must_be(new_p
     tree = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")["nodes"]
     heard = [(one["role"]["value"], one.get("name", {}).get("value")) for one in tree]
     assert "MathMLSub" in dict(heard) and heard.count(("StaticText", "<")) == 1
+
+
+def test_no_line_starts_with_the_comma_after_a_formula(page, tmp_path):
+    pages, files = typeset(
+        {"a": r'<p>各树投票的相关系数为 <span class="math">\(r\)</span>，则有上界'}
+    )
+    css = f"@font-face {{ font-family: B; src: url({whole_font(400).as_uri()}) }}"
+    html = f"<!doctype html><style>{css}{files[SHEET].decode()}p {{ font-family: B }}</style>"
+    (file := tmp_path / "a.html").write_text(html + pages["a"], "utf-8-sig")
+    page.goto(file.as_uri())
+    lefts = page.locator("p").evaluate("""async (p) => {
+        await document.fonts.load("1em B");
+        const comma = new Range();
+        comma.selectNode(p.lastChild);
+        return Array.from({length: 200}, (_, more) => {
+            p.style.width = `${100 + more}px`;
+            return comma.getClientRects()[0].left - p.offsetLeft;
+        });
+    }""")
+    assert 0 < min(lefts) < 20 < 100 < max(lefts)
 
 
 def test_without_katex_every_equation_of_the_book_is_mathml(equations):
