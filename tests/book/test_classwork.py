@@ -122,7 +122,8 @@ def test_notebooks_are_marked_and_every_problem_is_named():
     assert [second[f"Exercise {n}"] for n in (1, 2, 3)] == [10, 2, 5]
     assert [name for name, mark in second.items() if mark == 0] == [*slips]
     assert all(words in second["Notes"] for words in ["AAAA", "3c.better", "2a.error cannot"])
-    said = {Path(row["File"] or "").name: row["Problem"] for row in rows("hw/marks.xlsx", 1)}
+    first_last = rows("hw/marks.xlsx", 1)[::-1]
+    said = {Path(row["File"] or "").name: row["Problem"] for row in first_last}
     causes = {"b": "twice", "d": "own sheet", "e": "not in the class", "f": "damaged"}
     for name, cause in (causes | {"g": "Download my work", "h": "20 MB"}).items():
         assert cause in said[f"{name}.ipynb"]

@@ -123,6 +123,22 @@ def test_in_a_chat_log_the_latest_counts_and_a_damaged_text_is_named(key, encodi
     assert "The later one counts" in said["学生甲.txt:16", "学生乙"]
 
 
+def test_last_weeks_text_gets_no_total_and_a_mistyped_code_or_number_is_named(key):
+    old = key[0] | dict.fromkeys(["2a.error", "2b.error"], "0.99") | {"sheet": "AAAA"}
+    texts = [old, key[1] | SLIP | {"sheet": "AAAA"}, key[2] | {"Student number": "2024030"}]
+    Path("log.txt").write_text(chat(*map(copied, texts)), "utf-8")
+    with pytest.raises(BookError, match="No sheet code"):
+        run("mark", "hw", "log.txt")
+    save("class.xlsx", [("学号", "姓名"), *CLASS, ("2024004", "学生丁")])
+    run("homework", "class.xlsx", "four", "--only", "2", "--secret", "melon")
+    Path("right.txt").write_text(copied(rows("four/key.xlsx")[3]))
+    run("mark", "four", "log.txt", "right.txt")
+    assert totals("four/marks.xlsx") == [None, 2, None, 3]
+    notes = [row["Notes"] for row in rows("four/marks.xlsx")]
+    assert "would get 1 of 3" in notes[0] and "should be" in notes[1]
+    assert "2024030 bear the sheet code of 2024003" in notes[2]
+
+
 def test_texts_and_notebooks_are_chosen_among_alike(key):
     Path("in").mkdir()
     for i, saved in enumerate(["2027-01-15T07:00:00Z", "2027-01-15T09:00:00Z"]):
@@ -140,7 +156,7 @@ def test_surveys_documents_and_platforms_pages_are_read(key):
     save("survey.xlsx", table)
     save("column.xlsx", [[text.replace(" ", "\r\n")] for text in ["", *texts]])
     with open("survey.csv", "w", encoding="gb18030", newline="") as file:
-        csv.writer(file).writerows(table)
+        csv.writer(file).writerows((n, text.replace(" ", "\n", 2)) for n, text in table)
     runs = (t.replace(" ", "</w:t></w:r><w:r><w:t xml:space='preserve'> ") for t in ["", *texts])
     body = "".join(f"<w:p><w:r><w:t>{run}</w:t></w:r></w:p>" for run in runs)
     with zipfile.ZipFile("log.docx", "w") as word:

@@ -83,6 +83,7 @@ def test_answers_to_a_printed_sheet_are_kept_apart_and_reach_the_mark_sheet(
 
     page.get_by_label("My teacher gave me a printed sheet").check()
     page.get_by_label("Sheet code").fill(key["sheet"].lower())
+    expect(page.get_by_role("button", name="Move those answers here")).to_be_visible()
     expect(page.get_by_label("Round 1: ε")).to_have_value("")
     expect(page.locator(".eb-exercise table, .eb-exercise button")).to_have_count(0)
     page.get_by_label("Round 1: ε").fill(key["1a.error1"])

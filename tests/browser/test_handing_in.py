@@ -96,6 +96,61 @@ def test_a_printed_sheet_is_handed_in_from_wechat_with_no_python(new_page, book,
     expect(shown).to_contain_text("ID 0031 SHEET WEB")
 
 
+def test_each_printed_sheet_keeps_its_answers_and_a_correction_can_move_them(
+    new_page, book, tmp_path
+):
+    save(tmp_path / "class.xlsx", [("id", "name"), ("31", "a")])
+    for week in "12":
+        run("homework", tmp_path / "class.xlsx", tmp_path / week, "--secret", week)
+    [first], [second] = (rows(tmp_path / week / "key.xlsx") for week in "12")
+    (page := new_page(400, 800)).goto(f"{book}/homework.html")
+    labels = "Your student number", "Sheet code", "Round 1: ε", "Round 2: ε"
+    number, code, one, two = map(page.get_by_label, labels)
+    offer = page.get_by_role("button", name="Move those answers here")
+
+    page.get_by_label("My teacher gave me a printed sheet").check()
+    number.fill("13")
+    press(page, "Get my sheet")
+    code.fill("AB1")
+    one.fill(first["1a.error1"])
+    two.fill(first["1a.error2"])
+    press(page, "Copy my answers")
+    expect(page.get_by_text("no sheet code of four letters")).to_be_visible()
+    code.fill("AAAA")
+    expect(offer).to_be_hidden()
+    for field, right in [(number, "31"), (code, first["sheet"])]:
+        field.fill(right)
+        if field is number:
+            press(page, "Copy my answers")
+        expect(offer).to_be_in_viewport()
+        expect(one).to_have_value("")
+        offer.click()
+        expect(one).to_have_value(first["1a.error1"])
+
+    code.fill("")
+    page.reload()
+    expect(code).to_have_value(first["sheet"])
+    code.fill("")
+    code.press_sequentially(second["sheet"].lower())
+    expect(two).to_have_value("")
+    one.fill(second["1a.error1"])
+    expect(offer).to_be_hidden()
+    with page.expect_download() as saved:
+        press(page, "Download my work")
+    saved.value.save_as(file := tmp_path / "work.ipynb")
+    for week, total in [("1", 2), ("2", 1)]:
+        run("mark", tmp_path / week, file)
+        assert totals(tmp_path / week / "marks.xlsx") == [total]
+    assert not [key for key in stored(page) if "paper 13" in key or "AAAA" in key]
+
+    (other := new_page()).goto(f"{book}/homework.html")
+    other.locator("#your-work input").set_input_files(file)
+    for tab in (page, other):
+        expect(tab.get_by_label("Sheet code")).to_have_value(second["sheet"].lower())
+        tab.get_by_label("Sheet code").fill(first["sheet"])
+        expect(tab.get_by_label("Round 2: ε")).to_have_value(first["1a.error2"])
+
+
 def test_the_notice_needs_no_deferred_script_and_is_only_where_it_is_true(browser, book):
     for agent, secure, words in [
         (WECHAT, True, "inside this app"),
@@ -144,6 +199,7 @@ def test_the_whole_books_work_moves_to_another_copy_and_destroys_nothing(new_pag
             (text[:-30], "cut short"),
             (text.replace("DATA ", "DATA 7"), "damaged"),
             (text.replace("WORK-1", "WORK-2"), "later release"),
+            ("你好", "No copied work"),
             (text, "Nothing was loaded"),  # the question is dismissed
         ]:
             expect(paste(new, wrong)).to_contain_text(cause)

@@ -48,10 +48,14 @@ class Chosen:
             if not one.number or (student := self._by_number.get(canonical(one.number))) is None:
                 message = tr("The student number “{}” is not in the class list.", one.number[:60])
                 self._tell_senders(one.source, one.path, message, one.number)
+                self._tell_by_code(one)
                 continue
             self._tell_both(student, one)
             if one.public and self.given.secret is not None:
-                message = tr("Answers to the web page's own sheet are not marked.")
+                message = tr(
+                    "Answers to the web page's own sheet are not marked. If they are for the "
+                    "printed sheet, the student can tick its box, move them and hand in again."
+                )
                 self.problems.append(Problem(one.source, message, student))
             else:
                 theirs[student].append(one)
@@ -60,6 +64,16 @@ class Chosen:
     def _tell_senders(self, source: str, path: str, message: str, number: str = "") -> None:
         named = [Problem(source, message, sender) for sender in self._senders(path)]
         self.problems += named or [Problem(source, message, number=number)]
+
+    def _tell_by_code(self, one: HandIn) -> None:
+        """A mistyped number may come with the right code."""
+        if student := self._by_code.get(canonical(one.code)):
+            message = tr(
+                "The answers of {owner} bear the sheet code of {friend}.",
+                owner=one.number[:60],
+                friend=" ".join(student),
+            )
+            self.problems.append(Problem(one.source, message, student))
 
     def _tell_both(self, owner: Student, one: HandIn) -> None:
         """Note on both students' rows that one has handed in the other's work."""

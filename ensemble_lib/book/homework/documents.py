@@ -13,11 +13,13 @@ from ensemble_lib.datasets.files import MOST_UNPACKED_MB, decoded
 WORD = "word/document.xml"
 
 
-def words_in(contents: bytes) -> dict[str, str]:
+def words_in(contents: bytes, is_csv: bool) -> dict[str, str]:
     """By worksheet, with a line for each row or paragraph. Any other kind of file has none."""
     try:
         if not contents.startswith(b"PK\3\4"):
             text = decoded(contents, None, [])
+            if is_csv:  # a quoted cell may have several lines
+                text = re.sub(r'"[^"]*"', lambda cell: cell[0].replace("\n", " "), text)
             return {"": _without_tags(text) if re.search("(?i)</(html|div|p|td)>", text) else text}
         with ZipFile(io.BytesIO(contents)) as archive:
             if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_MB * 1e6:

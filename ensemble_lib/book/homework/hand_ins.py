@@ -116,7 +116,7 @@ def _from_texts(
     file: Sent, path: str, blanks: Sequence[Blank]
 ) -> tuple[list[HandIn | Unread], bool]:
     """The texts in a file, and whether it also has the columns of a table of answers."""
-    sheets = words_in(file.contents)
+    sheets = words_in(file.contents, is_csv=file.source.lower().endswith(".csv"))
     texts = [
         (f"{place(Path(file.source), sheet)}:{line}", text)
         for sheet, words in sheets.items()
@@ -163,15 +163,16 @@ def _from_table(path: Path, blanks: Sequence[Blank], number_column: str | None) 
 
 
 def _from_notebook(file: Sent, blanks: Sequence[Blank]) -> list[HandIn]:
-    sheets: dict[tuple[str, bool], dict[str, str]] = {}
+    sheets: dict[tuple[str, str, bool], dict[str, str]] = {}
     work, saved = _saved_work(file)
     for entry, text in work.items():
         if (parts := ANSWER_ID.fullmatch(entry)) and isinstance(text, str):
             paper, seed, key = parts.groups()
-            sheets.setdefault((seed, not paper), {})[key] = text
+            number, _, aside = seed.partition(" ")
+            sheets.setdefault((number, aside, not paper), {})[key] = text
     found = [
-        replace(_hand_in(file.source, seed, typed, blanks), public=public, saved=saved)
-        for (seed, public), typed in sheets.items()
+        replace(_hand_in(file.source, number, typed, blanks), public=public, saved=saved)
+        for (number, _, public), typed in sheets.items()
     ]
     if not any(one.answers for one in found):
         raise _Unreadable(tr("This notebook holds no answers to the exercises that were set."))

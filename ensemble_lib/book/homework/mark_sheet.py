@@ -32,6 +32,7 @@ class MarkSheet:
         chosen = Chosen(given, found, unread)
         self.given, self.marked, self.problems = given, chosen.counted, chosen.problems
         self._refuse_other_homework()
+        self._leave_out_other_sheets()
         self._rows = {student: self._mark(student) for student in given.students}
 
     def as_workbook(self) -> bytes:
@@ -78,6 +79,24 @@ class MarkSheet:
                 )
             )
 
+    def _leave_out_other_sheets(self) -> None:
+        """A chat may still hold last week's text. Mostly right answers show a mistyped code."""
+        most = sum(bool(blank.answer) for blank in self.given.blanks)
+        for student, one in [*self.marked.items()]:
+            score = self.given.score(student, one.answers)
+            if not self.given.fits(student, one.code) and 2 * score <= most:
+                left = tr("They are not marked. They would get {} of {}.", score, most)
+                message = sentences(self._wrong_code(student, one), left)
+                self.problems.append(Problem(self.marked.pop(student).source, message, student))
+
+    def _wrong_code(self, student: Student, one: HandIn) -> str:
+        return tr(
+            "The sheet code is {given} and should be {code}, "
+            "so these answers may be for another sheet.",
+            given=one.code[:20],
+            code=self.given.code(student),
+        )
+
     def _mark(self, student: Student) -> list[int | Shaded]:
         """The total, each exercise's total, and each blank's mark."""
         if (one := self.marked.get(student)) is None:
@@ -95,12 +114,7 @@ class MarkSheet:
 
     def _remarks(self, student: Student, one: HandIn, outcomes: dict[str, str]) -> Iterator[str]:
         if not self.given.fits(student, one.code):
-            yield tr(
-                "The sheet code is {given} and should be {code}, "
-                "so these answers may be for another sheet.",
-                given=one.code[:20],
-                code=self.given.code(student),
-            )
+            yield self._wrong_code(student, one)
         elif not one.code and self.given.secret is not None:
             yield tr("There is no sheet code to show that these answers are for this sheet.")
         if missing := [key for key, outcome in outcomes.items() if outcome == "empty"]:

@@ -78,5 +78,5 @@ def _cause(found: re.Match[str]) -> str:
         return tr("This text was made by a later release of the book. Mark it with that release.")
     return tr(
         "This text is damaged or cut short, so it is not marked. "
-        "If there is no whole copy of it, ask the student to send it again."
+        "Unless a whole text follows it, ask the student to send it again: it may be a correction."
     )

@@ -60,7 +60,7 @@ def _page(sheet: Homework, name: str, only: Only, secret: str | None) -> str:
     )
     how = tr(
         "To hand in online: on the book's homework page, tick “My teacher gave me a printed "
-        "sheet”, type your answers, press “Copy my answers” and send the text."
+        "sheet”. Type your number, the code and your answers. Press “Copy my answers”, and send it."
     )
     header = f"<header>{title}<span>{code}</span></header>"
     return f"<article>{header}{exercises}<footer>{how}</footer></article>"

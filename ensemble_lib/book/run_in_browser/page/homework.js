@@ -1,70 +1,25 @@
 // The homework page's form: a seed, its sheet, and a box for each answer. Python marks them,
 // but a printed sheet's boxes and handing in do without it.
-import { html, setText } from "../../../display/web/dom.js";
+import { button, html, setText } from "../../../display/web/dom.js";
 import { tr } from "../../../display/web/words.js";
 import { makeCopier } from "./copying.js";
 import { python } from "./python.js";
-import { NOT_SAVED, entryFor, entryIds, hasUnsavedWork, isHomeworkEntry, onStorageChange } from "./storage.js";
+import { CODE, PAPER, answerId, hasAnswers, isCode, moveAnswers, turnToCode } from "./sheets.js";
+import { NOT_SAVED, entryFor, hasUnsavedWork, onStorageChange } from "./storage.js";
 import { canonical, safeName } from "./student.js";
 import { writeText } from "./texts.js";
-
-// An answer's id is "answer|seed|key". A key holds no bar, but a seed may.
-const answerId = (seed, key) => `answer|${seed}|${key}`;
-const partsOfAnswerId = (id) => id.match(/^answer\|(.*)\|(.*)$/s)?.slice(1) ?? [];
-// Answers to a printed sheet have this before the seed, which itself never holds a space.
-const PAPER = "paper ";
-const SHEET_CODE = { key: "sheet", label: tr("Sheet code (four letters)"), options: [], marked: true };
-
-// For a downloaded notebook: a cell for each seed that has answers, which marks them again.
-// Only the teacher can mark a printed sheet, so its cell only lists the answers.
-export function homeworkCells() {
-  const sheets = new Map();
-  for (const id of entryIds()) {
-    const [seed, key] = partsOfAnswerId(id);
-    const { text } = entryFor(id).value;
-    if (key && text) sheets.set(seed, { ...sheets.get(seed), [key]: text });
-  }
-  return [...sheets].map(([seed, answers]) => seed.startsWith(PAPER) ? {
-    cell_type: "markdown",
-    source: tr("## My answers to a printed sheet\n\nTo change them, use the web page and download again.\n\n{answers}", { answers: JSON.stringify({ [seed.slice(PAPER.length)]: answers }, null, 4).replace(/^/gm, "    ") }),
-  } : {
-    cell_type: "code",
-    source: `from ensemble_lib.checks.homework import homework\n\nhomework(${JSON.stringify(seed)}).check(${JSON.stringify(answers, null, 4)})`,
-  });
-}
-
-// The number in the form if it has answers, and otherwise one that has.
-export function numberAnswered() {
-  const typed = entryFor("seed").value.text;
-  const answered = entryIds().filter((id) => entryFor(id).value.text).map((id) => partsOfAnswerId(id)[0]?.replace(PAPER, "")).filter(Boolean);
-  return answered.includes(canonical(typed)) ? typed : answered[0];
-}
 
 // The answers to one sheet as a text, which book/homework/texts.py reads.
 function handIn(number, printed, exercises) {
   const answer = ({ key }) => entryFor(answerId((printed ? PAPER : "") + canonical(number), key)).value.text?.trim() ?? "";
-  const [answers, code, time] = [exercises.flatMap(({ blanks }) => blanks.map(answer)), printed ? answer(SHEET_CODE) : null, Date.now()];
+  const [answers, code, time] = [exercises.flatMap(({ blanks }) => blanks.map(answer)), printed ? answer({ key: CODE }) : null, Date.now()];
   const count = answers.filter(Boolean).length;
   if (!count) return { remark: tr("This sheet has no answers yet.") };
   const bytes = new TextEncoder().encode(JSON.stringify([number, code, time, ...answers]));
   return {
     text: writeText("ANSWERS", number, `SHEET ${printed ? safeName(code).toUpperCase() || "PAPER" : "WEB"}`, time, bytes),
-    remark: code === "" ? tr("It has no sheet code. Type the code, and copy again.") : tr("Send it to your teacher. Answers in it: {count}.", { count }),
+    remark: printed && !isCode(code) ? tr("It has no sheet code of four letters. Type the code, and copy again.") : tr("Send it to your teacher. Answers in it: {count}.", { count }),
   };
-}
-
-// Turns the form to the sheet that a file answers, given the ids of its entries. That need not be
-// the sheet that was open when the file was made.
-export function chooseLoadedSheet(ids) {
-  if (!ids.some(isHomeworkEntry)) return;
-  const answered = ids.map((id) => partsOfAnswerId(id)[0]).filter(Boolean);
-  const typed = canonical(entryFor("seed").value.text);
-  const open = ids.includes("paper") ? PAPER + typed : typed;
-  const chosen = [open, PAPER + typed, typed].find((one) => answered.includes(one)) ?? answered[0] ?? open;
-  const seed = chosen.replace(PAPER, "");
-  entryFor("paper").setText(seed === chosen ? undefined : "yes");
-  if (seed !== typed) entryFor("seed").setText(seed);
-  if (seed) document.querySelector(".eb-homework form")?.requestSubmit();
 }
 
 // Ties a field to its saved text, and calls `onChange` whenever that is other than it was.
@@ -123,12 +78,47 @@ function makeExercise(typed, exercise, place, written) {
     html("div", { class: "eb-row" }, html("button", { class: "eb-run" }, tr("Check exercise {number}", { number: place + 1 })), status));
 }
 
+// A whole code gives way only to another, so that answers never lose the code that they belong to.
+function makeCodeBox(seed, onTurn) {
+  const entry = entryFor(answerId(seed, CODE));
+  const field = html("input", { type: "text", name: CODE, autocomplete: "off", onblur: show, oninput() {
+    if (isCode(field.value) || !isCode(entry.value.text)) onTurn(turnToCode(seed, field.value));
+  } });
+  function show() {
+    field.value = entry.value.text ?? "";
+  }
+  entry.listeners.add(() => (document.activeElement === field && document.hasFocus()) || show());
+  show();
+  return html("div", { class: "eb-blank" }, html("label", {}, html("span", {}, tr("Sheet code (four letters)")), field));
+}
+
+// A student who corrects their number or their code, or ticks the box late, need not type everything again.
+function makeOffer() {
+  const element = html("div", { class: "eb-box", role: "status", hidden: "" });
+  let [from, to] = [];
+  function update() {
+    element.hidden = !(to?.startsWith(PAPER) && from && hasAnswers(from) && !hasAnswers(to));
+  }
+  element.append(
+    html("p", {}, tr("The answers that were in the boxes are kept under the earlier number, code or choice of sheet. If they belong to this sheet, move them here.")),
+    html("div", { class: "eb-row" }, button(tr("Move those answers here"), () => moveAnswers(from, to))));
+  onStorageChange(update);
+  return { element, turn(next, left = to) {
+    if (left && left !== next && hasAnswers(left)) from = left;
+    to = next;
+    update();
+    element.scrollIntoView({ block: "nearest" });
+  } };
+}
+
 // A printed sheet may have other numbers than the page's, so this has no questions and no verdicts.
-function makePaperForm(seed, exercises) {
-  const rows = (blanks) => blanks.map((blank) => makeBlank(PAPER + seed, blank).row);
+function makePaperForm(seed, exercises, offer) {
+  const rows = (blanks) => blanks.map((blank) => makeBlank(seed, blank).row);
   const part = (...contents) => html("div", { class: "eb-exercise" }, ...contents);
   return [
-    part(html("p", {}, tr("Copy the code from the top of your printed sheet, and then your answers. Leave out any exercise that is not on it.")), rows([SHEET_CODE])),
+    part(html("p", {}, tr("Copy the code from the top of your printed sheet, and then your answers. Leave out any exercise that is not on it. For a new sheet, change the code first: the answers to each code are kept.")),
+      makeCodeBox(seed, (aside) => offer.turn(seed, aside))),
+    offer.element,
     ...exercises.map(({ title, blanks }) => part(html("p", {}, html("b", {}, title)), rows(blanks))),
     html("p", {}, tr("Your teacher marks these answers. To hand them in, press “Copy my answers” and send the text.")),
   ];
@@ -146,8 +136,12 @@ export function addHomeworkForm(cell) {
   } });
   let wanted = null; // the sheet that is shown, or on its way
 
-  const handing = html("div", { class: "eb-box", hidden: "" },
-    makeCopier(tr("Copy my answers"), () => handIn(field.value.trim(), paper.checked, cell.exercises), { "data-hand-in": "" }));
+  const offer = makeOffer();
+  function copied() {
+    if (paper.checked) openSheet(); // the number may have been changed since
+    return handIn(field.value.trim(), paper.checked, cell.exercises);
+  }
+  const handing = html("div", { class: "eb-box", hidden: "" }, makeCopier(tr("Copy my answers"), copied, { "data-hand-in": "" }));
 
   async function openSheet() {
     const [typed, printed] = [field.value.trim(), paper.checked];
@@ -159,12 +153,14 @@ export function addHomeworkForm(cell) {
     say(printed && !typed ? tr("Type your student number, and press “Get my sheet”.") : "");
     handing.hidden = !typed;
     if (!typed) return;
+    const seed = (printed ? PAPER : "") + canonical(typed);
     try {
       const questions = !printed && await python.ask("homework", { seed: typed, answers: {} }, { onProgress: say });
       if (wanted !== asked) return;
-      const parts = printed ? makePaperForm(canonical(typed), cell.exercises) : cell.exercises.map((one, place) => makeExercise(typed, one, place, questions[place].html));
+      const parts = printed ? makePaperForm(seed, cell.exercises, offer) : cell.exercises.map((one, place) => makeExercise(typed, one, place, questions[place].html));
       sheet.replaceChildren(html("p", {}, html("b", {}, tr("Homework for {seed}", { seed: typed }))), ...parts);
       document.dispatchEvent(new Event("ensemble-output"));
+      offer.turn(seed);
       say("");
     } catch (error) {
       say(error.message);
@@ -185,9 +181,9 @@ export function addHomeworkForm(cell) {
   for (const entry of [number, mode]) entry.listeners.add(follow);
   follow();
   onStorageChange(() => setText(warning, hasUnsavedWork() ? NOT_SAVED : ""));
-  cell.root.before(html("div", { class: "eb-homework mathjax_ignore" },
+  cell.root.before(html("div", { class: "eb-homework" },
     html("form", { class: "eb-box", onsubmit: getSheet },
-      html("div", { class: "eb-row" }, html("label", {}, tr("Your student number"), " ", field), html("button", { class: "eb-run" }, tr("Get my sheet"))),
-      html("label", {}, paper, " ", tr("My teacher gave me a printed sheet")), status),
+      html("label", {}, paper, " ", tr("My teacher gave me a printed sheet")),
+      html("div", { class: "eb-row" }, html("label", {}, tr("Your student number"), " ", field), html("button", { class: "eb-run" }, tr("Get my sheet"))), status),
     sheet, warning, handing));
 }

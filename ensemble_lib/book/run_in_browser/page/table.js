@@ -84,7 +84,7 @@ export function addTableForm(cell) {
     labelled(tr("The column to predict"), target), labelled(tr("Metric"), metric), labelled(tr("Folds"), folds), keyLabel,
     button(tr("Compare"), compare, { class: "eb-run" }));
   const more = html("details", { class: "eb-fold", hidden: "" }, html("summary", {}, tr("More choices")), [...ofCells, ...ofLayout, ...ofComparing].map(keywordRow));
-  const form = html("form", { class: "eb-table eb-box mathjax_ignore", onchange: change, onsubmit: (event) => event.preventDefault(), ondragover: drop, ondrop: drop },
+  const form = html("form", { class: "eb-table eb-box", onchange: change, onsubmit: (event) => event.preventDefault(), ondragover: drop, ondrop: drop },
     labelled(
       tr("Choose a CSV or Excel file of up to {most} MB, or drop one here. It stays in your browser.", { most: LARGEST_TABLE }),
       html("input", { type: "file", onclick: (event) => (event.target.value = ""), oncancel: change })), // "cancel" with a file: the same one again

@@ -51,7 +51,8 @@ async function readPacked(text) {
 export function readTexts(words) {
   const texts = counted(words).replace(START, " $&").replace(/CHECK[\dA-F]{8}/g, "$& ").split(" ")
     .filter((text) => !text.search(START) || text.includes("UTCDATA"));
-  return Promise.all((texts.length ? texts : [""]).map(async (text) => {
+  if (!texts.length) return [{ fault: tr("No copied work was found in these words. Such a text begins with EB.") }];
+  return Promise.all(texts.map(async (text) => {
     const read = await readPacked(text).catch(() => null) ?? { fault: tr("This text is damaged or cut short, and was not loaded. Copy all of it again.") };
     return { number: text.match(/ID(.{1,60}?)(SHEET|PAGE|BOOK)/)?.[1], ...read };
   }));

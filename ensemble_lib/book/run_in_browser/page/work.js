@@ -4,10 +4,10 @@ import { button, html, setText } from "../../../display/web/dom.js";
 import { mayNotDownload } from "../../../display/web/files.js";
 import { tr } from "../../../display/web/words.js";
 import { codeBlock } from "./editor.js";
-import { chooseLoadedSheet, homeworkCells, numberAnswered } from "./homework.js";
 import { makeLabHandIn } from "./labs.js";
 import { makeMoving } from "./moving.js";
 import { fromNotebook, toNotebook } from "./notebook.js";
+import { chooseLoadedSheet, homeworkCells, numberAnswered } from "./sheets.js";
 import { NOT_SAVED, PAGE, PAGES_APART, clearAllWork, entryFor, entryIds, hasUnsavedWork, isHomeworkEntry, onStorageChange, pagesWithWork } from "./storage.js";
 import { studentNumber } from "./student.js";
 

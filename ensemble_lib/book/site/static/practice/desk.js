@@ -40,7 +40,7 @@ export function makeDesk(name, count) {
     if (root.getBoundingClientRect().top < 0) root.scrollIntoView({ behavior: "instant" });
   }
 
-  const root = html("div", { class: "eb-desk mathjax_ignore", tabindex: -1 }, paper, makeWarning(),
+  const root = html("div", { class: "eb-desk", tabindex: -1 }, paper, makeWarning(),
     html("div", { class: "eb-row" }, button(count > 1 ? tr("Another one") : tr("Start again"), another), html("a", { href: "practice.html#where-you-stand" }, tr("Where you stand"))));
   follow(() => {
     const wanted = latest()?.number ?? toDeal(name, count)[0];

@@ -74,7 +74,7 @@ function makeStart(sections) {
 
 export function makeExam(sections) {
   const [start, paper, clock] = [makeStart(sections), html("div"), html("p", { class: "eb-clock", role: "timer" })];
-  const root = html("div", { class: "eb-exam mathjax_ignore" }, clock, paper, start, makeWarning());
+  const root = html("div", { class: "eb-exam" }, clock, paper, start, makeWarning());
   let [started, update] = [null, null];
 
   async function lay(exam) {

@@ -108,5 +108,5 @@ export function makeMistakes(sections) {
   }
   follow(draw);
   onReturn(draw);
-  return html("div", { class: "eb-mistakes mathjax_ignore" }, html("h3", {}, tr("My mistakes")), count, list);
+  return html("div", { class: "eb-mistakes" }, html("h3", {}, tr("My mistakes")), count, list);
 }
