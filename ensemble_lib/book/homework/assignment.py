@@ -72,6 +72,11 @@ class Assignment:
         """One sheet's blanks. Every sheet has the same keys and labels."""
         return homework(0).blanks(self.only)
 
+    @property
+    def full_marks(self) -> int:
+        """How many of the blanks are marked."""
+        return sum(bool(blank.answer) for blank in self.blanks)
+
     def code(self, student: Student) -> str:
         """The code that is printed on a student's sheet."""
         return sheet_code(student.number, self.secret)

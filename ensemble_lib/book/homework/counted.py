@@ -48,7 +48,7 @@ class Chosen:
             if not one.number or (student := self._by_number.get(canonical(one.number))) is None:
                 message = tr("The student number “{}” is not in the class list.", one.number[:60])
                 self._tell_senders(one.source, one.path, message, one.number)
-                self._tell_by_code(one)
+                self._tell_of_code(one, None)
                 continue
             self._tell_both(student, one)
             if one.public and self.given.secret is not None:
@@ -65,15 +65,16 @@ class Chosen:
         named = [Problem(source, message, sender) for sender in self._senders(path)]
         self.problems += named or [Problem(source, message, number=number)]
 
-    def _tell_by_code(self, one: HandIn) -> None:
-        """A mistyped number may come with the right code."""
-        if student := self._by_code.get(canonical(one.code)):
+    def _tell_of_code(self, one: HandIn, owner: Student | None) -> None:
+        """The code may be a friend's, or show whose number was mistyped."""
+        friend = self._by_code.get(canonical(one.code))
+        if friend and not (owner and self.given.fits(owner, one.code)):
             message = tr(
                 "The answers of {owner} bear the sheet code of {friend}.",
-                owner=one.number[:60],
-                friend=" ".join(student),
+                owner=" ".join(owner) if owner else one.number[:60],
+                friend=" ".join(friend),
             )
-            self.problems.append(Problem(one.source, message, student))
+            self.problems += [Problem(one.source, message, who) for who in (owner, friend) if who]
 
     def _tell_both(self, owner: Student, one: HandIn) -> None:
         """Note on both students' rows that one has handed in the other's work."""
@@ -85,14 +86,7 @@ class Chosen:
                 owner=" ".join(owner),
             )
             self.problems += [Problem(one.source, message, who) for who in (sender, owner)]
-        friend = self._by_code.get(canonical(one.code))
-        if friend and not self.given.fits(owner, one.code):
-            message = tr(
-                "The answers of {owner} bear the sheet code of {friend}.",
-                owner=" ".join(owner),
-                friend=" ".join(friend),
-            )
-            self.problems += [Problem(one.source, message, who) for who in (owner, friend)]
+        self._tell_of_code(one, owner)
 
     def _others(self, owner: Student, one: HandIn) -> list[Student]:
         """Who sent these answers, if their owner did not."""
@@ -137,7 +131,6 @@ class Chosen:
         return tr("No time shows which is later, so the better score counts.")
 
     def _described(self, student: Student, one: HandIn) -> str:
-        score = self.given.score(student, one.answers)
-        most = sum(bool(blank.answer) for blank in self.given.blanks)
+        score, most = self.given.score(student, one.answers), self.given.full_marks
         text = tr("{file}, with {score} of {most}", file=one.source, score=score, most=most)
         return tr("{}, saved {} UTC", text, f"{one.saved:%Y-%m-%d %H:%M:%S}") if one.saved else text

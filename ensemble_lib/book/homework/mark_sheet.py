@@ -81,10 +81,11 @@ class MarkSheet:
 
     def _leave_out_other_sheets(self) -> None:
         """A chat may still hold last week's text. Mostly right answers show a mistyped code."""
-        most = sum(bool(blank.answer) for blank in self.given.blanks)
+        most = self.given.full_marks
         for student, one in [*self.marked.items()]:
-            score = self.given.score(student, one.answers)
-            if not self.given.fits(student, one.code) and 2 * score <= most:
+            if self.given.fits(student, one.code):
+                continue
+            if 2 * (score := self.given.score(student, one.answers)) <= most:
                 left = tr("They are not marked. They would get {} of {}.", score, most)
                 message = sentences(self._wrong_code(student, one), left)
                 self.problems.append(Problem(self.marked.pop(student).source, message, student))

@@ -48,7 +48,7 @@ async function readPacked(text) {
 }
 
 // Each text among the words: its contents with its `kind`, or else a `fault`.
-export function readTexts(words) {
+export async function readTexts(words) {
   const texts = counted(words).replace(START, " $&").replace(/CHECK[\dA-F]{8}/g, "$& ").split(" ")
     .filter((text) => !text.search(START) || text.includes("UTCDATA"));
   if (!texts.length) return [{ fault: tr("No copied work was found in these words. Such a text begins with EB.") }];
